@@ -23,8 +23,10 @@ GPU_OPTIONS_vulkan := -DGGML_VULKAN=ON
 LLAMA_OPTIONS := $(if $(GPU),$(or $(GPU_OPTIONS_$(GPU)),$(error GPU must be cuda or vulkan, not $(GPU))))
 # The build uses every instruction of this CPU, and a home folder may serve several machines.
 LLAMA_KEY := $(call hash,cat third_party/llama-source.txt third_party/build-llama.sh; \
-	echo $(LLAMA_OPTIONS); uname -m; grep -m1 -E '^(flags|Features)' /proc/cpuinfo)
+	echo $(LLAMA_OPTIONS) $(LLAMA_SOURCE); uname -m; grep -m1 -E '^(flags|Features)' /proc/cpuinfo)
 LLAMA := $(abspath $(or $(LLAMA_PREFIX),$(CACHE)/llama.cpp/$(LLAMA_KEY)))
+PEER_PREFIX := $(CACHE)/llama.cpp/$(LLAMA_KEY)-server
+PEER := $(PEER_PREFIX)/bin/llama-server
 
 # These look into the installation, so only a target that depends on llama may use them.
 LLAMA_LIB = $(patsubst %/,%,$(dir $(firstword $(wildcard $(foreach d,lib lib64 lib/*,$(LLAMA)/$(d)/libllama.so)))))
@@ -38,7 +40,7 @@ GO_TOOLS := $(CACHE)/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 PYTHON_TOOLS := $(CACHE)/tools/python-$(call hash,echo $(PYTHON_LINTERS); $(PYTHON) -VV)
 VERSION := $(or $(shell git describe --always --dirty 2>/dev/null),unknown)
 
-.PHONY: build demo test go-test lint env clean prerequisites llama python-packages linters prefetch
+.PHONY: build demo test go-test lint env clean prerequisites llama peer python-packages linters prefetch
 
 build: llama
 	$(CGO) go build -ldflags '-X main.version=$(VERSION)' -o bin/stepbeam ./cmd/stepbeam
@@ -55,7 +57,7 @@ test: prerequisites
 
 # One package at a time, since llama.cpp's threads spin while they wait for each other.
 go-test: llama
-	$(CGO) go test -race -p 1 ./...
+	$(CGO) STEPBEAM_PEER=$(wildcard $(PEER)) go test -race -p 1 ./...
 
 lint: llama linters
 	$(CGO) go vet ./...
@@ -80,8 +82,13 @@ ifdef LLAMA_PREFIX
 else
 	@test -d $(LLAMA) || { \
 		echo "Compiling llama.cpp for this machine, once (about 3 minutes on two cores). The log is $(LLAMA).log" >&2; \
-		PYTHON='$(PYTHON)' third_party/build-llama.sh $(LLAMA) $(LLAMA_OPTIONS); }
+		PYTHON='$(PYTHON)' third_party/build-llama.sh libraries $(LLAMA) $(LLAMA_OPTIONS); }
 endif
+
+peer: prerequisites
+	@test -x $(PEER) || { \
+		echo "Compiling llama-server, once (about 7 minutes on two cores). The log is $(PEER_PREFIX).log" >&2; \
+		PYTHON='$(PYTHON)' third_party/build-llama.sh server $(PEER_PREFIX) $(LLAMA_OPTIONS); }
 
 # This needs no cgo, so it can download while llama.cpp compiles.
 prefetch: prerequisites
