@@ -9,10 +9,6 @@ import (
 
 var errNotANumber = errors.New("the model's logits are not numbers: its weights may be damaged")
 
-// A logit this far under the highest adds less than 1e-13 to the softmax's
-// denominator, which is at least 1. Skipping those saves many calls of exp.
-const negligible = 30
-
 // A prediction is the model's distribution of the next token after one row. It
 // is valid until the next batch.
 type prediction struct {
@@ -35,13 +31,7 @@ type choice struct {
 }
 
 func newPrediction(logits []float32) *prediction {
-	highest, sum := slices.Max(logits), 0.0
-	for _, logit := range logits {
-		if logit > highest-negligible {
-			sum += math.Exp(float64(logit - highest))
-		}
-	}
-	return &prediction{logits: logits, logSum: float64(highest) + math.Log(sum), shaped: map[shape][]choice{}}
+	return &prediction{logits: logits, logSum: logSumExp(logits), shaped: map[shape][]choice{}}
 }
 
 func (p *prediction) valid() bool { return !math.IsNaN(p.logSum) && !math.IsInf(p.logSum, 0) }
