@@ -39,6 +39,7 @@ PACKAGES_STAMP := $(PACKAGES)/.installed-$(call hash,cat third_party/python-pack
 GO_TOOLS := $(CACHE)/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)
 PYTHON_TOOLS := $(CACHE)/tools/python-$(call hash,echo $(PYTHON_LINTERS); $(PYTHON) -VV)
 VERSION := $(or $(shell git describe --always --dirty 2>/dev/null),unknown)
+CHECK := PYTHON='$(PYTHON)' third_party/check-prerequisites.sh
 
 .PHONY: build demo test go-test lint env clean prerequisites llama peer python-packages linters prefetch
 
@@ -73,21 +74,21 @@ clean:
 	rm -rf bin
 
 prerequisites:
-	@PYTHON='$(PYTHON)' third_party/check-prerequisites.sh
+	@$(CHECK)
 
 llama: prerequisites
 ifdef LLAMA_PREFIX
 	@test -f $(LLAMA)/include/llama.h -a -n "$(LLAMA_LIB)" || \
 		{ echo "LLAMA_PREFIX=$(LLAMA_PREFIX) lacks include/llama.h or lib/libllama.so" >&2; exit 1; }
 else
-	@test -d $(LLAMA) || { \
-		echo "Compiling llama.cpp for this machine, once (about 3 minutes on two cores). The log is $(LLAMA).log" >&2; \
+	@test -d $(LLAMA) || { $(CHECK) $(GPU) && \
+		echo "Compiling llama.cpp for this machine, once (about 3 minutes on two cores, and longer for a GPU). The log is $(LLAMA).log" >&2 && \
 		PYTHON='$(PYTHON)' third_party/build-llama.sh libraries $(LLAMA) $(LLAMA_OPTIONS); }
 endif
 
 peer: prerequisites
-	@test -x $(PEER) || { \
-		echo "Compiling llama-server, once (about 7 minutes on two cores). The log is $(PEER_PREFIX).log" >&2; \
+	@test -x $(PEER) || { $(CHECK) $(GPU) && \
+		echo "Compiling llama-server, once (about 7 minutes on two cores). The log is $(PEER_PREFIX).log" >&2 && \
 		PYTHON='$(PYTHON)' third_party/build-llama.sh server $(PEER_PREFIX) $(LLAMA_OPTIONS); }
 
 # This needs no cgo, so it can download while llama.cpp compiles.
