@@ -5,11 +5,16 @@ import "slices"
 // Reserve reports whether the branch can append this many tokens, evicting as
 // much as that takes. Each eviction costs one pass over the tree's nodes.
 func (t *Tree) Reserve(id Branch, cells int) bool {
+	b := t.branches[id]
+	return t.evictFor(cells, func() bool { return !b.at.isLeaf() })
+}
+
+// evictFor frees this many cells, and a sequence if one is still needed by then.
+func (t *Tree) evictFor(cells int, needsSequence func() bool) bool {
 	if t.cells+cells > t.capacity.Cells && t.root.cellsInUse()+cells > t.capacity.Cells {
 		return false // evicting would lose cells and gain nothing
 	}
-	b := t.branches[id]
-	for t.cells+cells > t.capacity.Cells || !b.at.isLeaf() && len(t.free) == 0 {
+	for t.cells+cells > t.capacity.Cells || needsSequence() && len(t.free) == 0 {
 		if !t.evictOne() {
 			return false
 		}
@@ -75,10 +80,14 @@ func (t *Tree) drop(leaf *node) {
 		parent.sequence = leaf.sequence
 		t.memory.Truncate(leaf.sequence, parent.end)
 	} else {
-		t.memory.Truncate(leaf.sequence, 0)
-		t.free = append(t.free, leaf.sequence)
+		t.release(leaf.sequence)
 	}
 	t.tidy(parent)
+}
+
+func (t *Tree) release(sequence int) {
+	t.memory.Truncate(sequence, 0)
+	t.free = append(t.free, sequence)
 }
 
 // tidy removes a node that has lost its last reason to exist.

@@ -22,6 +22,9 @@
 // A cell stays while an open branch or a preamble runs through it, and is freed
 // at once when none does. Reserve may also take the cells of parked branches and
 // of preambles, in that order, least recently used first.
+//
+// Between batches, [Tree.Save] and [Tree.Restore] let the caller copy a preamble's
+// cells out of the memory and into it.
 package kvcache
 
 // A Token is an id in the model's vocabulary.

@@ -108,10 +108,15 @@ func (t *Tree) Append(id Branch, tokens []Token) {
 		t.queued[sequence] = append(t.queued[sequence], len(t.rows))
 		t.rows = append(t.rows, Row{Token: token, Position: parent.end + i})
 	}
+	t.move(b, t.grow(parent, tokens, sequence))
+}
+
+// grow adds a leaf whose cells the sequence holds.
+func (t *Tree) grow(parent *node, tokens []Token, sequence int) *node {
 	leaf := &node{tokens: slices.Clone(tokens), end: parent.end + len(tokens), parent: parent, sequence: sequence}
 	parent.children = append(parent.children, leaf)
 	t.cells += len(tokens)
-	t.move(b, leaf)
+	return leaf
 }
 
 // fork returns a new sequence that shares the path to n, both its cells and its queued rows.

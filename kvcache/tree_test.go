@@ -55,6 +55,40 @@ func (b bench) cached(word string) int {
 	return b.Follow(branch, []kvcache.Token(word+"?"))
 }
 
+// restore offers the tree a preamble that continues a branch. Its state lacks the last bytes.
+func (b bench) restore(branch kvcache.Branch, preamble string, lacking int) bool {
+	source := newBench(len(preamble), 1)
+	computed, _ := source.compute(preamble)
+	state := source.save(computed)
+	return b.Restore(branch, []kvcache.Token(preamble), func(sequence int) bool {
+		return b.memory.RestoreState(sequence, len(preamble), state[:len(state)-lacking]) == nil
+	})
+}
+
+func (b bench) save(branch kvcache.Branch) (state []byte) {
+	b.Save(branch, func(sequence int) {
+		state = make([]byte, b.memory.StateSize(sequence))
+		_ = b.memory.SaveState(sequence, state)
+	})
+	return state
+}
+
+func TestARestoredPreambleSharesItsCachedPrefix(t *testing.T) {
+	b := newBench(9, 2)
+	b.compute("abcx")
+	branch := b.Open()
+	b.Follow(branch, []kvcache.Token("abcde"))
+	if b.restore(branch, "abcdef", 0) || b.restore(branch, "abcde", 1) || b.memory.Used() != (kvcache.Size{Cells: 4, Sequences: 1}) {
+		t.Fatalf("a preamble without room, or a short state, left %+v", b.memory.Used())
+	}
+	if !b.restore(branch, "abcde", 0) {
+		t.Fatal("a preamble that fits was refused")
+	}
+	if b.Close(branch); b.cached("abcde") != 5 || b.memory.Used().Cells != 6 {
+		t.Errorf("found %d tokens in %+v, want 5 in 6 cells", b.cached("abcde"), b.memory.Used())
+	}
+}
+
 func TestOneBatchComputesASharedPrefixOnce(t *testing.T) {
 	b := newBench(100, 4)
 	var rows []int
@@ -106,12 +140,13 @@ func TestEvictionTakesTheOldestParkedBranchAndPreamblesLast(t *testing.T) {
 	}
 }
 
-// Random batches of forks, parks and closes in a small memory: each row must
+// Random batches of forks, parks, closes and snapshots in a small memory: each row must
 // see exactly its own branch, and the tree's counts must be the memory's.
 func TestRandomTrees(t *testing.T) {
 	testenv.SeedProperties(t, 1000)
 	rapid.Check(t, func(t *rapid.T) {
-		b := newBench(rapid.IntRange(1, 40).Draw(t, "cells"), rapid.IntRange(1, 6).Draw(t, "sequences"))
+		cells, sequences := rapid.IntRange(1, 40).Draw(t, "cells"), rapid.IntRange(1, 6).Draw(t, "sequences")
+		b := newBench(cells, sequences)
 		texts := map[kvcache.Branch]string{}
 		var live, parked []kvcache.Branch
 		take := func(t *rapid.T, list *[]kvcache.Branch) kvcache.Branch {
@@ -132,6 +167,30 @@ func TestRandomTrees(t *testing.T) {
 				b.KeepPreamble(branch, rapid.IntRange(0, 3).Draw(t, "preamble"))
 				b.Park(branch)
 				parked = append(parked, branch)
+			},
+			"save": func(t *rapid.T) {
+				branch := take(t, &live)
+				live = append(live, branch)
+				text, hadRoom := texts[branch], b.Used().Sequences < sequences
+				alone := newBench(len(text), 1)
+				want := alone.Open()
+				if text != "" {
+					want, _ = alone.compute(text)
+				}
+				if state := b.save(branch); (hadRoom || state != nil) && !slices.Equal(state, alone.save(want)) {
+					t.Fatalf("%q was saved as %v", text, state)
+				}
+			},
+			"restore": func(t *rapid.T) {
+				branch := take(t, &live)
+				live = append(live, branch)
+				preamble := texts[branch] + rapid.StringMatching("[ab]{1,4}").Draw(t, "rest")
+				lacking := rapid.SampledFrom([]int{0, 0, 1}).Draw(t, "lacking")
+				hadRoom := b.Used().Cells+len(preamble) <= cells && b.Used().Sequences < sequences
+				restored := b.restore(branch, preamble, lacking)
+				if restored && (lacking > 0 || b.cached(preamble) != len(preamble)) || !restored && hadRoom && lacking == 0 {
+					t.Fatalf("restoring %q less %d bytes gave %v, and %d cells", preamble, lacking, restored, b.cached(preamble))
+				}
 			},
 			"batch": func(t *rapid.T) {
 				rows := map[kvcache.Branch]int{}

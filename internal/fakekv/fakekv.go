@@ -43,11 +43,15 @@ func (m *Memory) Truncate(sequence, length int) {
 	cells := m.sequences[sequence]
 	length = min(length, len(cells))
 	for _, c := range cells[length:] {
-		if c.owners--; c.owners == 0 {
-			m.cells--
-		}
+		m.disown(c)
 	}
 	m.sequences[sequence] = cells[:length]
+}
+
+func (m *Memory) disown(c *cell) {
+	if c.owners--; c.owners == 0 {
+		m.cells--
+	}
 }
 
 // Decode gives a row its cell, and returns the tokens that it attends to, its own included.
