@@ -36,7 +36,7 @@ func New(b backend.Backend) *Engine {
 	return e
 }
 
-// Close interrupts the calls in flight and frees the cache.
+// Close interrupts the calls in flight, frees the cache, and waits for a snapshot that is being written.
 func (e *Engine) Close() error {
 	e.stop.Do(func() {
 		close(e.stopping)
@@ -45,6 +45,9 @@ func (e *Engine) Close() error {
 		e.reading.Lock()
 		defer e.reading.Unlock()
 		e.backend.Context.Close()
+		if e.backend.Snapshots != nil {
+			e.backend.Snapshots.Wait()
+		}
 	})
 	return nil
 }

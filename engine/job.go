@@ -20,7 +20,9 @@ type call struct {
 // because the cache gives them the same rows.
 type job struct {
 	tokens   []token
-	preamble int // how many of them to keep cached for other scopes
+	preamble int     // how many of them to keep cached for other scopes
+	snapshot []token // what to restore or save if those are not cached; may be nil
+	saves    bool    // the job only computes a snapshot's tokens, to save them
 	scope    *Scope
 	usage    *Usage // the request's, shared by its jobs
 
@@ -35,11 +37,11 @@ type job struct {
 	done   bool
 }
 
-// newJob needs usage.Preamble to be set.
-func newJob(prompt []token, scope *Scope, usage *Usage, next func(*prediction) (token, bool)) *job {
+// newJob returns a job for the prompt last read. It needs usage.Preamble to be set.
+func (r *reader) newJob(prompt []token, scope *Scope, usage *Usage, next func(*prediction) (token, bool)) *job {
 	// A prompt's last token is decoded again for each request, so its cell is not worth keeping.
 	preamble := min(usage.Preamble, len(prompt)-1)
-	return &job{tokens: slices.Clip(prompt), preamble: preamble, scope: scope, usage: usage, next: next}
+	return &job{tokens: slices.Clip(prompt), preamble: preamble, snapshot: r.snapshotTokens(), scope: scope, usage: usage, next: next}
 }
 
 func (j *job) missing() []token { return j.tokens[j.held:] }

@@ -108,7 +108,7 @@ type Usage struct {
 	Reused    int // rows that were cached, or shared with another rollout
 
 	PreambleComputed int           // the computed rows that lie in the preamble
-	PreambleTime     time.Duration // their share of their batches' time
+	PreambleTime     time.Duration // their share of their batches' time, and the time to restore a snapshot
 }
 
 // A TooLongError is the error of a request whose prompt does not fit.

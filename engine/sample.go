@@ -50,7 +50,7 @@ func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, 
 			random:     rand.New(rand.NewPCG(seed, streamIncrement)),
 			drawsLeft:  min(request.MaxTokens, r.positions()-len(tokens)),
 		}
-		jobs[i] = newJob(tokens, request.Scope, &result.Usage, ro.next)
+		jobs[i] = r.newJob(tokens, request.Scope, &result.Usage, ro.next)
 	}
 	return jobs, nil
 }

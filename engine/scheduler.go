@@ -59,6 +59,7 @@ func newScheduler(b *backend.Backend, post func(func(*scheduler))) *scheduler {
 // step fills one batch, decodes it, and gives each job its prediction.
 func (s *scheduler) step() {
 	s.retire()
+	s.fetchPreambles()
 	batch := s.fill()
 	if len(s.jobs) == 0 {
 		return
@@ -108,12 +109,14 @@ func (s *scheduler) follow(j *job) {
 	j.held += s.cache.Follow(j.branch, j.missing())
 }
 
+// running returns the oldest jobs. More than there are sequences would only preempt each other.
+func (s *scheduler) running() []*job { return s.jobs[:min(len(s.jobs), s.Capacity.Sequences)] }
+
 // fill queues rows. It goes on past a full batch, for the jobs that can share them.
 func (s *scheduler) fill() batch {
 	b := batch{preambleRows: map[*Usage]int{}}
 	room := s.BatchRows
-	// Running more jobs than there are sequences would only have them preempt each other.
-	for i, j := range s.jobs[:min(len(s.jobs), s.Capacity.Sequences)] {
+	for i, j := range s.running() {
 		s.follow(j)
 		if rows := min(len(j.missing()), room); rows > 0 {
 			if !s.reserve(i) {

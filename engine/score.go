@@ -43,7 +43,7 @@ func (r *reader) scorers(request ScoreRequest, result *ScoreResult) ([]*job, err
 		if err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, newJob(tokens, request.Scope, usage, func(p *prediction) (token, bool) {
+		jobs = append(jobs, r.newJob(tokens, request.Scope, usage, func(p *prediction) (token, bool) {
 			next := path[0]
 			logProbs[i] += p.logProb(next)
 			path = path[1:]
@@ -51,7 +51,7 @@ func (r *reader) scorers(request ScoreRequest, result *ScoreResult) ([]*job, err
 		}))
 	}
 	if len(spellings) > 0 {
-		jobs = append(jobs, newJob(tokens, request.Scope, usage, func(p *prediction) (token, bool) {
+		jobs = append(jobs, r.newJob(tokens, request.Scope, usage, func(p *prediction) (token, bool) {
 			for i, spelling := range spellings {
 				logProbs[i] = p.logProb(spelling...)
 			}

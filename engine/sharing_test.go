@@ -100,13 +100,16 @@ func TestSharingChangesNoResult(t *testing.T) {
 		tight.BatchRows = rapid.IntRange(1, 32).Draw(rt, "batch rows")
 		tightNaive := tight
 		tightNaive.NoReuse = true
+		saving := tight
+		saving.SnapshotDir = t.TempDir()
+		restoring := saving
 
 		oracle := fake(rt, naive)
 		want := make([][]any, len(forest))
 		for i, tr := range forest {
 			want[i], _ = tr.grow(oracle)
 		}
-		for _, o := range []options{roomy, tight, tightNaive} {
+		for _, o := range []options{roomy, tight, tightNaive, saving, restoring} {
 			f := fake(rt, o)
 			got, usages := make([][]any, len(forest)), make([]engine.Usage, len(forest))
 			var growing sync.WaitGroup
@@ -134,6 +137,7 @@ func TestSharingChangesNoResult(t *testing.T) {
 			if left := held(t, f); left.Cells > len(longest) || left.Sequences > 2 || (o.NoReuse || !hasPreamble) && left.Cells+left.Sequences > 0 {
 				rt.Fatalf("with %+v: leaked %+v", o, left)
 			}
+			f.Close() // the next fake finds its snapshots
 		}
 	})
 }

@@ -4,6 +4,7 @@ package enginetest
 
 import (
 	"cmp"
+	"fmt"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/backend"
 	"github.com/stepbeam/stepbeam/internal/fakekv"
+	"github.com/stepbeam/stepbeam/internal/snapshot"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -28,6 +30,9 @@ type Options struct {
 
 	Cells, Sequences, BatchRows, TrainedLength int
 	NoReuse                                    bool
+
+	// SnapshotDir, if not empty, is a folder that keeps preambles for later fakes with the same Pieces.
+	SnapshotDir string
 }
 
 // A Fake is the real engine over a simulated KV cache. Its logits depend on
@@ -52,9 +57,14 @@ func NewFake(options Options) *Fake {
 		c.ids[entry.Text] = kvcache.Token(id)
 		c.longest = max(c.longest, len(entry.Text))
 	}
+	var snapshots backend.Snapshots
+	if options.SnapshotDir != "" {
+		snapshots = snapshot.New(c, snapshot.Options{Dir: options.SnapshotDir, MaxBytes: math.MaxInt32, Identity: fmt.Sprintf("fake %q", options.Pieces)})
+	}
 	return &Fake{context: c, Engine: engine.New(backend.Backend{
 		Context:       c,
 		Vocabulary:    backend.NewVocabulary(c.entries, -1, c.tokenize),
+		Snapshots:     snapshots,
 		Capacity:      capacity,
 		BatchRows:     cmp.Or(options.BatchRows, 512),
 		TrainedLength: cmp.Or(options.TrainedLength, math.MaxInt32),

@@ -8,6 +8,7 @@ import "github.com/stepbeam/stepbeam/kvcache"
 type Backend struct {
 	Context    Context
 	Vocabulary *Vocabulary
+	Snapshots  Snapshots // nil for none
 
 	Capacity      kvcache.Size
 	BatchRows     int // the most rows in one Decode
@@ -31,4 +32,18 @@ type Context interface {
 	// Abort asks that a running Decode fail early. Only Close follows.
 	Abort()
 	Close()
+}
+
+// Snapshots keeps cells of a Context, which must be a [kvcache.Splicer], for
+// other processes. It is not called concurrently with itself or with the Context.
+type Snapshots interface {
+	// Has reports whether Restore is worth trying.
+	Has(tokens []kvcache.Token) bool
+	// Restore gives an empty sequence new cells for the tokens. If it reports
+	// failure, the sequence holds an unknown part of them.
+	Restore(tokens []kvcache.Token, sequence int) bool
+	// Save tries to keep a sequence that holds exactly the tokens. It is done with
+	// the sequence when it returns, but may go on writing until Wait does.
+	Save(tokens []kvcache.Token, sequence int)
+	Wait()
 }
