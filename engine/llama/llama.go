@@ -34,6 +34,8 @@ type Options struct {
 	Threads   int  // 0 uses every CPU that the process may
 	GPULayers *int // layers to put on the GPU; nil or negative for all
 	NoReuse   bool // share nothing between rollouts or requests: the baseline, and slow
+
+	Snapshots Snapshots // unused with NoReuse
 }
 
 // Check reports the options that [Open] would refuse.
@@ -44,7 +46,7 @@ func (o Options) Check() error {
 	case o.Threads < 0 || o.Threads > maxThreads:
 		return badinput.Errorf("--threads must be from 1 to %d, or 0 for all, not %d", maxThreads, o.Threads)
 	}
-	return nil
+	return o.Snapshots.check()
 }
 
 // Info says how a model runs, for the record of an experiment.
@@ -82,6 +84,7 @@ type weights struct {
 	vocabulary *backend.Vocabulary
 	info       Info
 	noReuse    bool
+	snapshots  Snapshots
 	users      atomic.Int32
 }
 
@@ -99,7 +102,7 @@ func Open(path string, options Options) (*Model, error) {
 	if err := llamacpp.CheckGGUF(path); err != nil {
 		return nil, err
 	}
-	w := &weights{info: options.resolve(), noReuse: options.NoReuse}
+	w := &weights{info: options.resolve(), noReuse: options.NoReuse, snapshots: options.Snapshots}
 	var err error
 	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: w.info.GPULayers}); err != nil {
 		return nil, err
@@ -140,7 +143,8 @@ func (m *Model) Info() Info { return m.weights.info }
 // cells. Call it before closing m; the two then close in either order.
 func (m *Model) Sibling() (*Model, error) { return m.weights.newModel() }
 
-// Close interrupts the calls in flight and frees the model's memory.
+// Close interrupts the calls in flight, frees the model's memory, and waits for
+// a snapshot that is being written.
 func (m *Model) Close() error {
 	err := m.engine.Close()
 	m.closed.Do(m.weights.release)
@@ -151,9 +155,8 @@ func (w *weights) newModel() (*Model, error) {
 	if w.users.Load() == 0 {
 		return nil, fmt.Errorf("no sibling: %w", engine.ErrClosed)
 	}
-	kv, err := w.NewContext(llamacpp.ContextOptions{
-		Cells: w.info.Context, Threads: w.info.Threads, FlashAttention: w.info.FlashAttention,
-	})
+	options := llamacpp.ContextOptions{Cells: w.info.Context, Threads: w.info.Threads, FlashAttention: w.info.FlashAttention}
+	kv, err := w.NewContext(options)
 	if err != nil {
 		return nil, err
 	}
@@ -161,6 +164,7 @@ func (w *weights) newModel() (*Model, error) {
 	return &Model{weights: w, engine: engine.New(backend.Backend{
 		Context:       kv,
 		Vocabulary:    w.vocabulary,
+		Snapshots:     w.snapshots.store(kv, w.info.GPULayers, options),
 		Capacity:      kvcache.Size{Cells: min(w.info.Context, kv.Cells), Sequences: kv.Sequences},
 		BatchRows:     kv.BatchRows,
 		TrainedLength: w.TrainedLength(),

@@ -110,6 +110,18 @@ int32_t sb_decode(llama_context *context, llama_batch batch) {
     return guarded(SB_THREW, [&] { return llama_decode(context, batch); });
 }
 
+size_t sb_state_size(llama_context *context, llama_seq_id sequence) {
+    return guarded<size_t>(0, [&] { return llama_state_seq_get_size(context, sequence); });
+}
+
+size_t sb_save_state(llama_context *context, llama_seq_id sequence, uint8_t *state, size_t size) {
+    return guarded<size_t>(0, [&] { return llama_state_seq_get_data(context, state, size, sequence); });
+}
+
+size_t sb_restore_state(llama_context *context, llama_seq_id sequence, const uint8_t *state, size_t size) {
+    return guarded<size_t>(0, [&] { return llama_state_seq_set_data(context, state, size, sequence); });
+}
+
 void sb_watch_flag(llama_context *context, bool *flag) {
     llama_set_abort_callback(
         context, [](void *data) { return __atomic_load_n(static_cast<bool *>(data), __ATOMIC_RELAXED); }, flag);

@@ -1,6 +1,6 @@
 // The llama.cpp calls that can throw, wrapped so that no exception reaches Go,
 // and the callbacks, which must not run Go code. A wrapper that catches an
-// exception logs it and returns NULL or SB_THREW.
+// exception logs it and returns NULL or SB_THREW, or 0 for a size.
 #pragma once
 
 #include <ggml-backend.h>
@@ -29,6 +29,9 @@ struct llama_context *sb_new_context(struct llama_model *model, struct llama_con
 int32_t sb_tokenize(const struct llama_vocab *vocab, const char *text, int32_t length, llama_token *tokens, int32_t room);
 int32_t sb_piece(const struct llama_vocab *vocab, llama_token token, char *piece, int32_t room);
 int32_t sb_decode(struct llama_context *context, struct llama_batch batch);
+size_t sb_state_size(struct llama_context *context, llama_seq_id sequence);
+size_t sb_save_state(struct llama_context *context, llama_seq_id sequence, uint8_t *state, size_t size);
+size_t sb_restore_state(struct llama_context *context, llama_seq_id sequence, const uint8_t *state, size_t size);
 
 // A context stops decoding once the flag that it watches is raised.
 void sb_watch_flag(struct llama_context *context, bool *flag);
