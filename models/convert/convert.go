@@ -19,6 +19,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
+	"github.com/stepbeam/stepbeam/models/internal/checkpoint/gguflayout"
 )
 
 const (
@@ -40,7 +41,7 @@ type Options struct {
 // Convert writes the checkpoint in the folder dir to the GGUF file out, using
 // all cores. The file appears whole or not at all.
 func Convert(ctx context.Context, dir, out string, opts Options) error {
-	quant, ok := quantizations[cmp.Or(opts.Quant, "q8_0")]
+	quant, ok := gguflayout.Quantizations[cmp.Or(opts.Quant, "q8_0")]
 	if !ok {
 		return badinput.Errorf("cannot convert to %q, only to q8_0, q4_0 or f16", opts.Quant)
 	}
@@ -67,7 +68,7 @@ func Convert(ctx context.Context, dir, out string, opts Options) error {
 	for i, t := range tensors {
 		infos[i] = t.TensorInfo
 	}
-	gguf, err := llamacpp.NewGGUFWriter(file, metadata(model, quant), infos)
+	gguf, err := llamacpp.NewGGUFWriter(file, gguflayout.Metadata(model, quant), infos)
 	if err != nil {
 		return err
 	}
@@ -121,7 +122,7 @@ func (t tensor) read(first, rows int) ([]float32, error) {
 	}
 	for _, value := range values {
 		if !(math.Abs(float64(value)) <= maxWeight) { // so that NaN fails too
-			return nil, badinput.Errorf("the tensor %q holds %g, and weights must be within ±%d; the checkpoint may be damaged", t.sourceName, value, maxWeight)
+			return nil, badinput.Errorf("the tensor %q holds %g, and weights must be within ±%d; the checkpoint may be damaged", t.SourceName, value, maxWeight)
 		}
 	}
 	return values, nil

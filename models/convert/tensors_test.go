@@ -6,6 +6,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
+	"github.com/stepbeam/stepbeam/models/internal/checkpoint/gguflayout"
 )
 
 // planFor plans one layer with two query heads, one key head and 4 rows a head.
@@ -13,12 +14,10 @@ func planFor(t *testing.T, hidden int, tied bool, quant string) map[string]tenso
 	t.Helper()
 	c := checkpoint.Config{Layers: 1, Hidden: hidden, FeedForward: 64, Heads: 2, KVHeads: 1, HeadSize: 4, VocabSize: 10, TiedOutput: tied}
 	sources := map[string]checkpoint.Tensor{}
-	for _, s := range layout(c) {
-		if !tied || s.name != "output" {
-			sources[s.sourceName+".weight"] = checkpoint.Tensor{Shape: s.shape}
-		}
+	for _, s := range gguflayout.Tensors(c, gguflayout.Quantization{}) {
+		sources[s.SourceName] = checkpoint.Tensor{Shape: s.SourceShape}
 	}
-	tensors, err := plan(c, sources, quantizations[quant])
+	tensors, err := plan(c, sources, gguflayout.Quantizations[quant])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +44,7 @@ func TestRotaryRowsBecomeNeighbours(t *testing.T) {
 		}
 	}
 	// With 4 rows a head the permutation is its own inverse; with 6 it is not.
-	if got := (tensor{rotaryHead: 6}).sourceRow(7); got != 9 {
+	if got := (tensor{Tensor: gguflayout.Tensor{RotaryHead: 6}}).sourceRow(7); got != 9 {
 		t.Errorf("row 7 takes row %d, want 9", got)
 	}
 }

@@ -1,13 +1,13 @@
-package convert
+package gguflayout
 
 import (
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
 )
 
-// metadata says nothing of where or when the model was converted, so that the
+// Metadata says nothing of where or when the model was converted, so that the
 // GGUF's hash identifies the model.
-func metadata(model *checkpoint.Model, quant quantization) llamacpp.Metadata {
+func Metadata(model *checkpoint.Model, quant Quantization) llamacpp.Metadata {
 	c, v := model.Config, model.Vocab
 	m := llamacpp.Metadata{
 		"general.architecture":         "llama",
