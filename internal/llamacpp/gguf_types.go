@@ -62,8 +62,8 @@ func (t TensorType) Decode(dst []float32, raw []byte) {
 	}
 }
 
-// encode quantizes whole rows of cols values, which t must hold.
-func (t TensorType) encode(values []float32, cols int) []byte {
+// Encode quantizes whole rows of cols values, which t must hold.
+func (t TensorType) Encode(values []float32, cols int) []byte {
 	encoded := make([]byte, t.size(len(values)))
 	C.ggml_quantize_chunk(t.c(), (*C.float)(&values[0]), unsafe.Pointer(&encoded[0]),
 		0, C.int64_t(len(values)/cols), C.int64_t(cols), nil)

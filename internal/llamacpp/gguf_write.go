@@ -69,16 +69,25 @@ func NewGGUFWriter(file io.WriterAt, metadata Metadata, tensors []TensorInfo) (*
 // tensor with the given index, starting at firstRow.
 func (w *GGUFWriter) WriteRows(tensor, firstRow int, values []float32) error {
 	t := w.tensors[tensor]
-	endRow := firstRow + len(values)/t.Cols
-	if len(values) == 0 || len(values)%t.Cols != 0 || firstRow < 0 || endRow > t.Rows {
-		return fmt.Errorf("%d values from row %d are not whole rows of %s, which is %d×%d", len(values), firstRow, t.Name, t.Rows, t.Cols)
+	if len(values) == 0 || len(values)%t.Cols != 0 {
+		return fmt.Errorf("%d values are not whole rows of %s, which is %d×%d", len(values), t.Name, t.Rows, t.Cols)
 	}
-	encoded := t.Type.encode(values, t.Cols)
+	return w.WriteEncodedRows(tensor, firstRow, t.Type.Encode(values, t.Cols))
+}
+
+// WriteEncodedRows is [GGUFWriter.WriteRows] for rows that already have the tensor's type.
+func (w *GGUFWriter) WriteEncodedRows(tensor, firstRow int, encoded []byte) error {
+	t := w.tensors[tensor]
+	rowSize := t.Type.size(t.Cols)
+	endRow := firstRow + len(encoded)/rowSize
+	if len(encoded) == 0 || len(encoded)%rowSize != 0 || firstRow < 0 || endRow > t.Rows {
+		return fmt.Errorf("%d bytes from row %d are not whole rows of %s, which is %d×%d", len(encoded), firstRow, t.Name, t.Rows, t.Cols)
+	}
 	if endRow == t.Rows {
-		padding := -t.Type.size(t.Rows*t.Cols) & (ggufAlignment - 1)
-		encoded = append(encoded, make([]byte, padding)...)
+		padding := -(t.Rows * rowSize) & (ggufAlignment - 1)
+		encoded = append(slices.Clip(encoded), make([]byte, padding)...)
 	}
-	_, err := w.file.WriteAt(encoded, w.offsets[tensor]+int64(t.Type.size(firstRow*t.Cols)))
+	_, err := w.file.WriteAt(encoded, w.offsets[tensor]+int64(firstRow*rowSize))
 	return err
 }
 

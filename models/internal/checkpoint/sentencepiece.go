@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"math"
+	"path/filepath"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -20,6 +21,23 @@ const (
 )
 
 const algorithmUnigram, algorithmBPE = 1, 2
+
+// ReadSentencePiece reads a tokenizer.model that has no checkpoint around it.
+func ReadSentencePiece(path string, config Config) (Vocab, error) {
+	data, err := readFile(filepath.Split(path))
+	if err != nil {
+		return Vocab{}, err
+	}
+	v := newVocab(config)
+	if err := v.loadSentencePiece(data); err != nil {
+		return Vocab{}, err
+	}
+	if err := v.finishTokens(); err != nil {
+		return Vocab{}, err
+	}
+	err = v.apply(tokenizerConfig{}, config)
+	return v, err
+}
 
 // loadSentencePiece reads a tokenizer.model. llama.cpp implements only what
 // Llama-2 uses of SentencePiece: BPE over unnormalised text, falling back to bytes.

@@ -54,6 +54,10 @@ type addedToken struct {
 	Special bool   `json:"special"`
 }
 
+func newVocab(config Config) Vocab {
+	return Vocab{Tokens: make([]string, config.VocabSize), Kinds: make([]int32, config.VocabSize)}
+}
+
 func readVocab(dir string, config Config) (Vocab, error) {
 	var settings tokenizerConfig
 	var tokenizer tokenizerJSON
@@ -65,7 +69,7 @@ func readVocab(dir string, config Config) (Vocab, error) {
 		return Vocab{}, tokenizerErr
 	}
 
-	v := Vocab{Tokens: make([]string, config.VocabSize), Kinds: make([]int32, config.VocabSize)}
+	v := newVocab(config)
 	sentencePiece, err := readFile(dir, sentencePieceFile)
 	switch {
 	case err == nil:

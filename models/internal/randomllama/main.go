@@ -1,0 +1,39 @@
+// Randomllama writes a Q4_0 GGUF with the shape and tokenizer of Llama-2 13B and
+// random weights, for measuring speed and memory without the real model.
+//
+//	go run ./models/internal/randomllama TOKENIZER_MODEL OUT.gguf
+//
+// The file takes 7.4 GB, and every run writes the same one. The model writes
+// short lines of unrelated words and never states an answer, so search with
+// --style cot, and end the search with --max-steps.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
+)
+
+var llama2With13B = checkpoint.Config{
+	Layers: 40, Hidden: 5120, FeedForward: 13824, Heads: 40, KVHeads: 40, HeadSize: 128,
+	VocabSize: 32000, ContextLength: 4096, NormEpsilon: 1e-5, RopeTheta: 10000,
+	BOS: []int{1}, EOS: []int{2},
+}
+
+func main() {
+	if len(os.Args) != 3 {
+		fmt.Fprintln(os.Stderr, "usage: randomllama TOKENIZER_MODEL OUT.gguf")
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := write(ctx, llama2With13B, os.Args[1], os.Args[2])
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "randomllama:", err)
+		os.Exit(1)
+	}
+}
