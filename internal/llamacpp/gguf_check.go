@@ -100,7 +100,9 @@ func (s *ggufScanner) scan() uint64 {
 	}
 	var dataSize uint64
 	for ; tensors > 0 && s.err == nil; tensors-- {
-		dataSize = max(dataSize, s.tensorEnd())
+		s.skip(s.uint(8)) // the name
+		_, offset, size := s.tensor()
+		dataSize = max(dataSize, clampedAdd(offset, size))
 	}
 	if dataSize == 0 {
 		return s.pos
@@ -133,20 +135,19 @@ func (s *ggufScanner) skipValue() {
 	}
 }
 
-// tensorEnd reads a tensor's entry, and returns where it ends within the data.
-func (s *ggufScanner) tensorEnd() uint64 {
-	s.skip(s.uint(8))
+// tensor reads what follows the name in a tensor's entry. The offset is within the data.
+func (s *ggufScanner) tensor() (kind TensorType, offset, size uint64) {
 	values := uint64(1)
 	for dims := s.uint(4); dims > 0 && s.err == nil; dims-- {
 		values = clampedMul(values, s.uint(8))
 	}
-	kind, offset := TensorType(s.uint(4)), s.uint(8)
+	kind, offset = TensorType(s.uint(4)), s.uint(8)
 	blockValues, blockBytes := kind.block()
 	if blockValues == 0 {
 		s.failf("has a tensor of ggml type %d, which this build of llama.cpp lacks; choose another quantization", kind)
-		return 0
+		return 0, 0, 0
 	}
-	return clampedAdd(offset, clampedMul(values/uint64(blockValues), uint64(blockBytes)))
+	return kind, offset, clampedMul(values/uint64(blockValues), uint64(blockBytes))
 }
 
 func (s *ggufScanner) uint(size int) uint64 {

@@ -1,0 +1,123 @@
+package llamacpp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const maxLayers = 512 // llama.cpp's own limit
+
+// A Shape is what a model's use of memory follows from.
+type Shape struct {
+	Width, Vocabulary int
+	Layers            []Layer
+	// Output is all that follows the last layer. The embedding counts only where it is
+	// also the output matrix: otherwise it stays in the file, and few rows are ever read.
+	Output Weights
+}
+
+// A Layer is one of a model's repeating blocks.
+type Layer struct {
+	Weights
+	Heads, FeedForward int
+	Keys, Values       int // the numbers that it caches for a token, over all its KV heads
+}
+
+// Weights is the size of some tensors.
+type Weights struct {
+	Bytes uint64
+	// Repacked is the part that this CPU's backend copies into a layout of its own.
+	// It reads the rest from the mapped file.
+	Repacked uint64
+}
+
+// ReadShape reads the shape of the GGUF at path. Like [CheckGGUF], it reads only
+// the header, and in Go. What the file does not say counts as 0, since llama.cpp
+// explains best why such a file is no model.
+func ReadShape(path string) (Shape, error) {
+	var shape Shape
+	err := readHeader(path, func(m *metadataReader) {
+		const architectureKey = "general.architecture"
+		var prefix string
+		if m.seek(architectureKey, ggufString) {
+			prefix = m.text(architectureKey) + "."
+		}
+		shape.Width = m.number(prefix+"embedding_length", 0)
+		if m.seek(tokensKey, ggufArray, ggufString) {
+			shape.Vocabulary = int(m.uint(8))
+		}
+		shape.Layers = m.layers(prefix, shape.Width)
+		m.weigh(&shape, repackedTypes(CPUFeatures()))
+
+		// The last layers of some models predict further tokens, and are not loaded.
+		unloaded := min(m.number(prefix+"nextn_predict_layers", 0), len(shape.Layers))
+		clear(shape.Layers[len(shape.Layers)-unloaded:])
+	})
+	if err != nil {
+		return Shape{}, err
+	}
+	return shape, nil
+}
+
+// layers reads all about the layers but their weights, with llama.cpp's defaults.
+func (m *metadataReader) layers(prefix string, width int) []Layer {
+	count := m.number(prefix+"block_count", 0)
+	if count > maxLayers {
+		m.failf("has %d layers, and llama.cpp's limit is %d", count, maxLayers)
+	}
+	if count == 0 || m.err != nil {
+		return nil
+	}
+	feedForward := m.numbers(prefix+"feed_forward_length", make([]int, count))
+	heads := m.numbers(prefix+"attention.head_count", make([]int, count))
+	kvHeads := m.numbers(prefix+"attention.head_count_kv", slices.Clone(heads))
+	headSize := width / max(heads[0], 1)
+	keySize, valueSize := m.number(prefix+"attention.key_length", headSize), m.number(prefix+"attention.value_length", headSize)
+	if m.seek(prefix + "attention.key_length_mla") { // latent attention finds its values in the keys
+		valueSize = 0
+	}
+	layers := make([]Layer, count)
+	for i := range layers {
+		layers[i] = Layer{Heads: heads[i], FeedForward: feedForward[i], Keys: kvHeads[i] * keySize, Values: kvHeads[i] * valueSize}
+	}
+	return layers
+}
+
+// weigh adds each tensor to the part of shape that it belongs to.
+func (m *metadataReader) weigh(shape *Shape, repacked []TensorType) {
+	var embedding Weights
+	tied := true
+	for tensors := m.seekTensors(); tensors > 0 && m.err == nil; tensors-- {
+		name := m.text("a tensor's name")
+		kind, _, size := m.tensor()
+		tensor := Weights{Bytes: size}
+		if slices.Contains(repacked, kind) {
+			tensor.Repacked = size
+		}
+		switch layer, inLayer := layerOf(name); {
+		case name == "token_embd.weight":
+			embedding = tensor
+		case !inLayer:
+			tied = tied && name != "output.weight"
+			shape.Output.add(tensor)
+		case layer < len(shape.Layers):
+			shape.Layers[layer].add(tensor)
+		}
+	}
+	if tied {
+		shape.Output.add(embedding)
+	}
+}
+
+// layerOf returns the N of a tensor named "blk.N.…".
+func layerOf(name string) (int, bool) {
+	rest, inLayer := strings.CutPrefix(name, "blk.")
+	digits, _, _ := strings.Cut(rest, ".")
+	layer, err := strconv.ParseUint(digits, 10, 16)
+	return int(layer), inLayer && err == nil
+}
+
+func (w *Weights) add(other Weights) {
+	w.Bytes, w.Repacked = clampedAdd(w.Bytes, other.Bytes), clampedAdd(w.Repacked, other.Repacked)
+}
