@@ -58,9 +58,6 @@ const directLead = "The answer is"
 
 var proseStops = []string{"Question:", "Q:"}
 
-// The two-option question ends at the bracket, so that the next token is the verdict.
-var verdictQuestion = []string{"Is the step above correct?", "(A) correct", "(B) incorrect", "Verdict: ("}
-
 func (l layout) isProgram() bool { return l.result != "" }
 
 // solved returns an example's solution, or "" if it has none in this layout. stated is its answer.
@@ -79,8 +76,8 @@ func (l layout) solved(e example, stated string) string {
 	return text + l.indent + fmt.Sprintf(l.closing, result)
 }
 
-// judged returns a solution in which each step is followed by its verdict.
-func (l layout) judged(e judgedExample) string {
+// judged returns a solution in which each step is followed by the two-option question and its verdict.
+func (l layout) judged(e judgedExample, verdictQuestion []string) string {
 	var text strings.Builder
 	for _, step := range e.Steps {
 		verdict := "A)"
@@ -90,7 +87,7 @@ func (l layout) judged(e judgedExample) string {
 			verdict = "A), since " + step.Remark
 		}
 		line := prefixed(l.indent, step.Text)
-		text.WriteString(line + l.askAbout(line) + strings.Join(strings.Fields(verdict), " ") + "\n")
+		text.WriteString(line + l.askAbout(line, verdictQuestion) + strings.Join(strings.Fields(verdict), " ") + "\n")
 	}
 	if e.Result != "" && l.isProgram() {
 		text.WriteString(l.indent + fmt.Sprintf(l.closing, e.Result))
@@ -99,7 +96,7 @@ func (l layout) judged(e judgedExample) string {
 }
 
 // askAbout returns the two-option question. In a program it is a comment, indented like the step.
-func (l layout) askAbout(step string) string {
+func (l layout) askAbout(step string, verdictQuestion []string) string {
 	prefix := ""
 	for line := range strings.Lines(step) {
 		if code := strings.TrimLeft(line, " \t"); l.isProgram() && strings.TrimSpace(code) != "" {

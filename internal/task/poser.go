@@ -19,11 +19,21 @@ type Poser struct {
 	*Reader
 	lessons               struct{ solver, judge, direct lesson }
 	solver, judge, direct frame
+	verdictQuestion       []string
 }
 
 // Poser returns the task in a style; "" is its usual one.
 func (t *Task) Poser(style search.Style) (*Poser, error) {
-	t, err := t.completed(style)
+	return t.PoserAsking(style, LongVerdict)
+}
+
+// PoserAsking is [Task.Poser] with a choice of the judge's question; "" is [LongVerdict].
+func (t *Task) PoserAsking(style search.Style, verdict Verdict) (*Poser, error) {
+	verdictQuestion, err := verdict.lines()
+	if err != nil {
+		return nil, err
+	}
+	t, err = t.completed(style)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +41,7 @@ func (t *Task) Poser(style search.Style) (*Poser, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, l := &Poser{Reader: reader}, reader.layout
+	p, l := &Poser{Reader: reader, verdictQuestion: verdictQuestion}, reader.layout
 	instruction := map[search.Style]string{search.PAL: t.Prompts.PAL, search.PoT: t.Prompts.PoT, search.CoT: t.Prompts.CoT}[t.Style]
 	solver, judge, alone := lesson{l, instruction, nil}, lesson{l, t.Prompts.Judge, nil}, lesson{direct, t.Prompts.Direct, nil}
 
@@ -50,7 +60,7 @@ func (t *Task) Poser(style search.Style) (*Poser, error) {
 		return nil, badinput.Errorf("no example for %s has %s; use --style %s, or write some in a task file", t.Name, lacking, otherStyle)
 	}
 	for _, e := range judged {
-		judge.shots = append(judge.shots, shot{p.worded(e.Question, e.Options), l.judged(e)})
+		judge.shots = append(judge.shots, shot{p.worded(e.Question, e.Options), l.judged(e, verdictQuestion)})
 	}
 
 	p.lessons.solver, p.lessons.judge, p.lessons.direct = solver, judge, alone
@@ -73,7 +83,7 @@ func (p *Poser) Problem(q dataset.Question) search.Problem {
 	problem.Prompts = []engine.Prompt{p.solver(question, "")}
 	problem.Direct.Prompts = []engine.Prompt{p.direct(question, "")}
 	problem.Judge = func(c search.Chain) (engine.Prompt, error) {
-		return p.judge(question, c.Text()+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text)), nil
+		return p.judge(question, c.Text()+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
 	}
 	if p.Kind.Type == answer.Letters && len(q.Options) > 0 {
 		choices := make([]search.Choice, len(q.Options))

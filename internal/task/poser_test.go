@@ -16,6 +16,8 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
+var verdictQuestion = []string{"Is the step above correct?", "(A) correct", "(B) incorrect", "Verdict: ("}
+
 func poser(t *testing.T, task *Task, style search.Style) *Poser {
 	t.Helper()
 	p, err := task.Poser(style)
@@ -150,7 +152,7 @@ func TestPrompts(t *testing.T) {
 }
 
 func TestTheVerdictIsIndentedLikeItsStep(t *testing.T) {
-	got := layouts[search.PAL].askAbout("\n        total += i\n")
+	got := layouts[search.PAL].askAbout("\n        total += i\n", verdictQuestion)
 	if want := "        # " + strings.Join(verdictQuestion, "\n        # "); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

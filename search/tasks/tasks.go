@@ -16,6 +16,9 @@ import (
 // Options configures a task. The zero value gives the defaults.
 type Options struct {
 	Style search.Style // "" for the task's usual one
+	// Verdict is the question that the judge is asked about each step, in its
+	// examples too: "long" (four lines, and the default) or "short" (one line).
+	Verdict string
 	// UnsafeNoSandbox runs model-written programs with all the user's rights.
 	// Without it, Open fails where they cannot be confined.
 	UnsafeNoSandbox bool
@@ -39,7 +42,7 @@ func Open(ctx context.Context, name string, options Options) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	poser, err := t.Poser(options.Style)
+	poser, err := t.PoserAsking(options.Style, task.Verdict(options.Verdict))
 	if err != nil {
 		return nil, err
 	}
