@@ -31,13 +31,12 @@ func (a *attempt) beamSearch(ctx context.Context, search int) (outcome, error) {
 			return o, err
 		}
 		candidates = merge(candidates)
-		if err := a.judge(ctx, candidates, at); err != nil {
+		if err := a.judge(ctx, candidates, o.beams, at); err != nil {
 			return o, err
 		}
 
 		pool := poolOf(candidates, o.beams)
-		temperature := s.BeamTemperature * math.Pow(s.BeamDecay, float64(t-1))
-		kept := choose(pool, s.Beams, temperature, s.Floor, rand.New(rand.NewPCG(a.seed(at, "selection"), 0)))
+		kept := choose(pool, s.Beams, s.beamTemperatureAt(t), s.Floor, rand.New(rand.NewPCG(a.seed(at, "selection"), 0)))
 		a.observe(at, candidates, kept)
 		o.advance(candidates, pool, kept)
 	}
@@ -51,6 +50,11 @@ func (s Settings) rollouts(b int) int {
 		return 2 * s.Beams / b
 	}
 	return s.Rollouts
+}
+
+// beamTemperatureAt returns τ at step t.
+func (s Settings) beamTemperatureAt(t int) float64 {
+	return s.BeamTemperature * math.Pow(s.BeamDecay, float64(t-1))
 }
 
 // merge joins the equal extensions of one parent, keeping their count and the first one's P.

@@ -33,6 +33,10 @@ type Chain struct {
 	CutOff   bool    `json:"cut_off"` // a limit on tokens ended it unfinished
 	Reading          // set only in a [Result]
 
+	// ScoreIsBound marks a candidate that [Settings.LazyJudge] pruned without a
+	// verdict. Its Score is not E, but the most that E could have been.
+	ScoreIsBound bool `json:"score_is_bound,omitempty"`
+
 	tokens    int // in its text
 	inherited int // the number of its parent's steps
 }
@@ -50,6 +54,11 @@ func (c Chain) finished() bool { return c.Finished }
 
 // open reports whether the chain can grow.
 func (c Chain) open() bool { return !c.Finished && !c.CutOff }
+
+// awaitsVerdict reports whether the chain adds a step that the judge could be asked about, and has not been.
+func (c Chain) awaitsVerdict() bool {
+	return len(c.Steps) > c.inherited && !c.CutOff && c.Steps[len(c.Steps)-1].C == nil
+}
 
 func (c Chain) empty() bool { return len(c.Steps) == 0 && !c.CutOff }
 

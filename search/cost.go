@@ -5,7 +5,7 @@ import "github.com/stepbeam/stepbeam/engine"
 // Cost is what solving took. "The paper's tokens" are GeneratedTokens + JudgeTokens.
 type Cost struct {
 	GeneratedTokens int     `json:"generated_tokens"` // every sampled token, those of duplicate rollouts too
-	JudgeTokens     int     `json:"judge_tokens"`     // the judge's input beyond its examples, for each distinct candidate
+	JudgeTokens     int     `json:"judge_tokens"`     // the judge's input beyond its examples, for each verdict asked for
 	ComputedTokens  int     `json:"computed_tokens"`  // rows that the models evaluated
 	ReusedTokens    int     `json:"reused_tokens"`    // rows that were cached, or shared with another rollout
 	Seconds         float64 `json:"seconds"`          // wall time

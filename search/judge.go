@@ -12,9 +12,18 @@ import (
 // Whether a verdict starts with a space depends on the prompt's last character, so both count.
 var verdictLabels = []string{"A", " A", "B", " B"}
 
-// judge sets C for each candidate's new step, and with it the candidate's score.
-// A candidate too long for the judge is cut off.
-func (a *attempt) judge(ctx context.Context, candidates []Chain, at place) error {
+// judge sets C for the candidates' new steps, and with it their scores. The
+// beams are those that they extend or compete with.
+func (a *attempt) judge(ctx context.Context, candidates, beams []Chain, at place) error {
+	if a.Settings.LazyJudge {
+		return a.judgeLazily(ctx, candidates, beams, at)
+	}
+	return a.askJudge(ctx, candidates, at, func(Chain) *engine.Scope { return &a.judgeScope })
+}
+
+// askJudge gets verdicts in one call, for the candidates that await one and to which
+// scopeOf gives a scope. A candidate too long for the judge is cut off.
+func (a *attempt) askJudge(ctx context.Context, candidates []Chain, at place, scopeOf func(Chain) *engine.Scope) error {
 	type step struct {
 		start, parent int
 		text          string
@@ -23,7 +32,8 @@ func (a *attempt) judge(ctx context.Context, candidates []Chain, at place) error
 	var judged [][]*Chain // by request; a step may come both with and without the end of text
 	index := map[step]int{}
 	for i, c := range candidates {
-		if len(c.Steps) == c.inherited || c.CutOff {
+		scope := scopeOf(c)
+		if !c.awaitsVerdict() || scope == nil {
 			continue
 		}
 		key := step{c.Start, c.Parent, c.Text()}
@@ -33,7 +43,7 @@ func (a *attempt) judge(ctx context.Context, candidates []Chain, at place) error
 				return err
 			}
 			index[key], judged = len(requests), append(judged, nil)
-			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: &a.judgeScope, Labels: verdictLabels})
+			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: scope, Labels: verdictLabels})
 		}
 		judged[index[key]] = append(judged[index[key]], &candidates[i])
 	}
@@ -42,26 +52,32 @@ func (a *attempt) judge(ctx context.Context, candidates []Chain, at place) error
 		return err
 	}
 
-	anyFits := slices.ContainsFunc(results, func(r engine.ScoreResult) bool { return r.Err == nil })
 	for i, result := range results {
 		a.cost.addUsage(result.Usage)
 		if result.Err == nil {
 			a.cost.JudgeTokens += result.Usage.Prompt - result.Usage.Preamble
+		} else if !tooLong(result.Err) {
+			return result.Err
 		}
 		for _, c := range judged[i] {
-			switch logs := result.LogProbs; {
-			case result.Err == nil:
-				last := &c.Steps[len(c.Steps)-1]
-				last.C, last.B = new(math.Exp(logs[0])+math.Exp(logs[1])), new(math.Exp(logs[2])+math.Exp(logs[3]))
-				c.Score = score(c.Steps, a.Settings.JudgeWeight)
-			case tooLong(result.Err) && (anyFits || at != place{search: 0, step: 1}):
-				c.Finished, c.CutOff = false, true
-			default: // where nothing fits from the very start, it is the question that is too long
-				return result.Err
-			}
+			c.takeVerdict(result, a.Settings.JudgeWeight)
 		}
 	}
+	if len(results) > 0 && at == (place{search: 0, step: 1}) && len(poolOf(candidates, nil)) == 0 {
+		return results[0].Err // where nothing fits from the very start, it is the question that is too long
+	}
 	return nil
+}
+
+func (c *Chain) takeVerdict(result engine.ScoreResult, judgeWeight float64) {
+	if result.Err != nil {
+		c.Finished, c.CutOff = false, true
+		return
+	}
+	last, logs := &c.Steps[len(c.Steps)-1], result.LogProbs
+	last.C = new(min(1, math.Exp(logs[0])+math.Exp(logs[1]))) // rounding could pass 1, which bounds rely on
+	last.B = new(math.Exp(logs[2]) + math.Exp(logs[3]))
+	c.Score = score(c.Steps, judgeWeight)
 }
 
 // trimSpaces removes a prompt's trailing spaces. Tokenizers attach a space to

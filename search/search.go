@@ -67,6 +67,7 @@ func (s Solver) Solve(ctx context.Context, problem Problem) (Result, error) {
 	}
 	defer a.generatorScope.Close()
 	defer a.judgeScope.Close()
+	defer a.lazyScopes.keepOnly(nil)
 
 	start := time.Now()
 	result, err := a.solve(ctx)
@@ -86,6 +87,7 @@ type attempt struct {
 	lastID  int
 
 	generatorScope, judgeScope engine.Scope
+	lazyScopes                 scopesByText // in place of judgeScope, with LazyJudge
 	readings                   map[readingKey]Reading
 }
 
@@ -104,7 +106,7 @@ func (s Solver) attempt(problem Problem) (*attempt, error) {
 	if s.Judge == nil {
 		s.Judge = s.Generator
 	}
-	return &attempt{Solver: s, problem: problem, readings: map[readingKey]Reading{}}, nil
+	return &attempt{Solver: s, problem: problem, lazyScopes: scopesByText{}, readings: map[readingKey]Reading{}}, nil
 }
 
 func (a *attempt) solve(ctx context.Context) (Result, error) {

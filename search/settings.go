@@ -57,6 +57,9 @@ type Settings struct {
 	MaxStepTokens   int     `json:"max_step_tokens"`
 	Searches        int     `json:"searches"`
 	Pick            Pick    `json:"pick"`
+
+	// LazyJudge asks for no verdict that could change neither the beams nor the answer.
+	LazyJudge bool `json:"lazy_judge"`
 }
 
 // DefaultSettings are those of the authors' code for Llama-2.
