@@ -20,7 +20,8 @@ const tolerance = 0.03
 const opening = "Here is a list of colours: red, green,"
 
 // TestModel checks what every [engine.Model] promises. A real model should be
-// unquantized, with a context of 256 to 65,536 cells.
+// unquantized, with a context of 256 to 65,536 cells. A check is skipped, with
+// the reason, where a request's error wraps [errors.ErrUnsupported].
 func TestModel(t *testing.T, model engine.Model) {
 	t.Helper()
 	s := suite{model}
@@ -36,9 +37,19 @@ func TestModel(t *testing.T, model engine.Model) {
 
 type suite struct{ engine.Model }
 
+func skipIfUnsupported(t *testing.T, err error) {
+	t.Helper()
+	if errors.Is(err, errors.ErrUnsupported) {
+		t.Skipf("the model cannot do this: %v", err)
+	}
+}
+
 func (s suite) sample(t *testing.T, request engine.SampleRequest) engine.SampleResult {
 	t.Helper()
 	results, err := s.Sample(t.Context(), []engine.SampleRequest{request})
+	if err == nil {
+		skipIfUnsupported(t, results[0].Err)
+	}
 	if err != nil || results[0].Err != nil || len(results[0].Rollouts) != len(request.Seeds) {
 		t.Fatalf("Sample gave %+v, %v", results, err)
 	}
@@ -48,6 +59,9 @@ func (s suite) sample(t *testing.T, request engine.SampleRequest) engine.SampleR
 func (s suite) score(t *testing.T, prompt engine.Prompt, label string) engine.ScoreResult {
 	t.Helper()
 	results, err := s.Score(t.Context(), []engine.ScoreRequest{{Prompt: prompt, Labels: []string{label}}})
+	if err == nil {
+		skipIfUnsupported(t, results[0].Err)
+	}
 	if err != nil || results[0].Err != nil || len(results[0].LogProbs) != 1 {
 		t.Fatalf("Score gave %+v, %v", results, err)
 	}

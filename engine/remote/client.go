@@ -1,0 +1,168 @@
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/stepbeam/stepbeam/internal/badinput"
+)
+
+const (
+	maxReply       = 64 << 20 // bytes; a whole vocabulary's probabilities fit
+	maxConnections = 256
+	maxRetries     = 8
+	firstPause     = 250 * time.Millisecond // doubling, the pauses add up to a minute
+	longestPause   = time.Minute
+)
+
+// A client speaks JSON to one server.
+type client struct {
+	base, key string
+	http      *http.Client
+	pause     time.Duration // before the first retry
+}
+
+type object = map[string]any
+
+func newClient(address, key string) (*client, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return nil, badinput.Errorf("a server's URL looks like http://127.0.0.1:8080")
+	}
+	if u.User != nil || u.RawQuery != "" || u.Fragment != "" { // URLs end up in messages and files
+		return nil, badinput.Errorf("a server's URL takes no password, query or fragment; give a key in STEPBEAM_API_KEY")
+	}
+	return &client{
+		base: strings.TrimSuffix(strings.TrimRight(u.String(), "/"), "/v1"), key: key, pause: firstPause,
+		http: &http.Client{
+			Transport: &http.Transport{
+				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: maxConnections,
+				IdleConnTimeout: 2 * time.Second, // llama-server gives each open connection a thread
+			},
+			// Prompts and the key go only where the user sent them.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+// call posts request, or gets path if it is nil, and decodes the reply.
+func (c *client) call(ctx context.Context, path string, request object, reply any) error {
+	body, err := c.send(ctx, path, request)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	data, err := io.ReadAll(io.LimitReader(body, maxReply))
+	if err != nil {
+		return fmt.Errorf("reading the server's reply: %w", err)
+	}
+	return c.decode(data, reply)
+}
+
+// errEnough is how a reader of events hangs up, which cancels the generation.
+var errEnough = errors.New("no more events are wanted")
+
+// stream posts request and hands each server-sent event to read.
+func stream[Event any](ctx context.Context, c *client, path string, request object, read func(Event) error) error {
+	body, err := c.send(ctx, path, request)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	lines := bufio.NewScanner(body)
+	lines.Buffer(nil, maxReply)
+	for lines.Scan() {
+		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
+		if data = bytes.TrimSpace(data); !isData || string(data) == "[DONE]" {
+			continue
+		}
+		var event Event
+		if err := c.decode(data, &event); err != nil {
+			return err
+		}
+		if err := read(event); errors.Is(err, errEnough) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("reading the server's reply: %w", err)
+	}
+	return nil
+}
+
+func (c *client) decode(data []byte, reply any) error {
+	if bytes.Contains(data, []byte(`"error":`)) {
+		if failure, ok := c.parseFailure(http.StatusInternalServerError, data); ok {
+			return failure
+		}
+	}
+	if json.Unmarshal(data, reply) != nil {
+		return fmt.Errorf("the server's reply is not the JSON expected: %s", quote(c.withoutKey(string(data))))
+	}
+	return nil
+}
+
+// send returns the body of a successful reply. It tries again while the server is loading or overloaded.
+func (c *client) send(ctx context.Context, path string, request object) (io.ReadCloser, error) {
+	for retries := 0; ; retries++ {
+		response, err := c.sendOnce(ctx, path, request)
+		if err != nil {
+			return nil, err
+		}
+		if response.StatusCode == http.StatusOK {
+			return response.Body, nil
+		}
+		data, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16)) // the status is reported even without it
+		response.Body.Close()
+		failure, _ := c.parseFailure(response.StatusCode, data)
+		if !failure.temporary() || retries == maxRetries {
+			return nil, failure
+		}
+		pause := c.pause << retries
+		if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31); err == nil {
+			pause = time.Duration(seconds) * time.Second
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(min(pause, longestPause)):
+		}
+	}
+}
+
+func (c *client) sendOnce(ctx context.Context, path string, request object) (*http.Response, error) {
+	method, body := http.MethodGet, io.Reader(nil)
+	if request != nil {
+		data, err := json.Marshal(request)
+		if err != nil {
+			return nil, err
+		}
+		method, body = http.MethodPost, bytes.NewReader(data)
+	}
+	r, err := http.NewRequestWithContext(ctx, method, c.base+path, body)
+	if err != nil {
+		return nil, err
+	}
+	r.Header.Set("Content-Type", "application/json")
+	r.Header["Idempotency-Key"] = nil // never sent; it lets net/http resend on a kept connection that proves closed
+	if c.key != "" {
+		r.Header.Set("Authorization", "Bearer "+c.key)
+	}
+	response, err := c.http.Do(r)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the server: %w", err)
+	}
+	return response, nil
+}

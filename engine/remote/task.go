@@ -1,0 +1,101 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/stepbeam/stepbeam/engine"
+)
+
+var errClosed = errors.New("the model is closed")
+
+// A task is one request of a call, while it is being answered.
+type task struct {
+	ctx context.Context
+	// queued is called once the task waits for a slot, or is over. A call's tasks
+	// start only when all are queued, so that the best order can be chosen.
+	queued   func()
+	gathered <-chan struct{}
+
+	mutex sync.Mutex
+	usage engine.Usage
+	alone int // the rows that it would take to evaluate each rollout or label by itself
+}
+
+// run answers n requests at once. Its error is the one that fails them all.
+func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int)) error {
+	if m.open.Err() != nil {
+		return errClosed
+	}
+	callCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(m.open, cancel)()
+
+	var tasks, queueing sync.WaitGroup
+	gathered := make(chan struct{})
+	queueing.Add(n)
+	for i := range n {
+		t := &task{ctx: callCtx, queued: sync.OnceFunc(queueing.Done), gathered: gathered}
+		tasks.Go(func() {
+			defer t.queued()
+			answer(t, i)
+		})
+	}
+	queueing.Wait()
+	close(gathered)
+	tasks.Wait()
+
+	if ctx.Err() == nil && callCtx.Err() != nil {
+		return errClosed
+	}
+	return ctx.Err()
+}
+
+// countPrompt records a prompt of which the server found the first cached tokens, and computed the next.
+func (t *task) countPrompt(cached, computed int, took time.Duration) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.usage.Computed += computed
+	if inPreamble := min(computed, t.usage.Preamble-cached); inPreamble > 0 {
+		t.usage.PreambleComputed += inPreamble
+		t.usage.PreambleTime += took * time.Duration(inPreamble) / time.Duration(computed)
+	}
+}
+
+// countDraws records the draws that followed a prompt. The first needed no row of its own.
+func (t *task) countDraws(draws int) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.usage.Computed += max(0, draws-1)
+}
+
+// collect counts finished rollouts, which began after so many tokens, and returns them.
+func (t *task) collect(rollouts []*rollout, promptTokens int) []engine.Rollout {
+	collected := make([]engine.Rollout, len(rollouts))
+	for i, r := range rollouts {
+		collected[i] = r.result()
+		t.usage.Generated += r.draws
+		t.alone += promptTokens + r.draws - 1
+	}
+	return collected
+}
+
+func (t *task) total() engine.Usage {
+	usage := t.usage
+	usage.Reused = max(0, t.alone-usage.Computed)
+	return usage
+}
+
+// firstError keeps the first error of several goroutines.
+type firstError struct {
+	once sync.Once
+	err  error
+}
+
+func (f *firstError) keep(err error) {
+	if err != nil {
+		f.once.Do(func() { f.err = err })
+	}
+}
