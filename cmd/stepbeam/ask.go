@@ -32,6 +32,7 @@ func askCommand() *cobra.Command {
 	answers.register(cmd)
 	out.register(cmd)
 	flags.register(cmd)
+	flags.server.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		ctx, question := cmd.Context(), args[0]
 		if err := flags.check(); err != nil {

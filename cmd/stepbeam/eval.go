@@ -39,6 +39,7 @@ func evalCommand() *cobra.Command {
 	cmd.Flags().IntVar(&flags.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, otherwise 2)")
 	flags.data.register(cmd)
 	flags.register(cmd)
+	flags.server.register(cmd)
 	return cmd
 }
 
@@ -66,14 +67,18 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	if err := f.out.checkCSV(data.Path, taskName, s.generator.Path, s.judge.Path); err != nil {
 		return err
 	}
-	dir, err := run.Open(f.out.dir, run.Experiment{
+	experiment := run.Experiment{
 		Task: t.Name, Style: s.poser.Style, Answer: s.poser.Kind, Settings: f.settings,
 		Limit: f.data.limit, Subset: f.data.subset, Questions: len(data.Questions),
 		DataSHA256: data.SHA256, Layout: t.Data.Layout, Columns: t.Data.Columns,
 		ModelSHA256: s.generator.SHA256, JudgeModelSHA256: s.judge.SHA256,
 		Context: cmp.Or(f.model.context, llama.DefaultContext), NoReuse: f.model.noReuse,
 		Chat: f.chat, Prompts: s.poser.Prompts(f.settings.Method, dataset.Question{Text: "{question}"}),
-	})
+	}
+	if s.server != nil {
+		experiment.ServerModel, experiment.Context = identity(s.server.Info()), s.server.Info().Context
+	}
+	dir, err := run.Open(f.out.dir, experiment)
 	if err != nil {
 		return err
 	}
@@ -94,20 +99,30 @@ func (f *evalFlags) evaluate(ctx context.Context, dir *run.Dir, s setup, data da
 	}
 	defer session.close()
 
-	info := session.info
-	environment := run.Environment{
-		Started: time.Now().UTC().Truncate(time.Second), Model: s.generator.Name, JudgeModel: s.judge.Name, Data: data.Path,
-		Stepbeam: version, Llama: llama.Version(), CPUFeatures: llama.CPUFeatures(), Sandbox: s.poser.Sandbox(),
-		Threads: info.Threads, GPULayers: info.GPULayers, FlashAttention: info.FlashAttention, Parallel: f.questionsInFlight(),
-	}
-	for _, device := range llama.Devices() {
-		environment.Devices = append(environment.Devices, device.Description)
-	}
 	progress := report.NewProgress(os.Stderr, len(data.Questions), dir.Summary())
 	defer progress.Close()
 	return dir.Evaluate(ctx, data.Questions, run.Evaluation{
-		Poser: s.poser, Solver: session.Solver, Environment: environment, LoadTime: session.loadTime, Progress: progress.Add,
+		Poser: s.poser, Solver: session.Solver, Environment: f.environment(s, session.info, data),
+		LoadTime: session.loadTime, Progress: progress.Add,
 	})
+}
+
+func (f *evalFlags) environment(s setup, local llama.Info, data dataset.Dataset) run.Environment {
+	e := run.Environment{
+		Started: time.Now().UTC().Truncate(time.Second), Data: data.Path,
+		Stepbeam: version, Sandbox: s.poser.Sandbox(), Parallel: f.questionsInFlight(),
+	}
+	if s.server != nil {
+		info := s.server.Info()
+		e.Server, e.Model, e.Llama = f.server.url, info.Model, info.Build
+		return e
+	}
+	e.Model, e.JudgeModel, e.Llama, e.CPUFeatures = s.generator.Name, s.judge.Name, llama.Version(), llama.CPUFeatures()
+	e.Threads, e.GPULayers, e.FlashAttention = local.Threads, local.GPULayers, local.FlashAttention
+	for _, device := range llama.Devices() {
+		e.Devices = append(e.Devices, device.Description)
+	}
+	return e
 }
 
 // questionsInFlight by default fills a CPU's batches without crowding the context.

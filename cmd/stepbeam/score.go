@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -21,6 +23,7 @@ type scores struct {
 
 func scoreCommand() *cobra.Command {
 	var flags modelFlags
+	var server serverFlag
 	var out output
 	var labels []string
 	cmd := &cobra.Command{
@@ -34,9 +37,10 @@ func scoreCommand() *cobra.Command {
 	_ = cmd.MarkFlagRequired("label") // it fails only for an unknown flag
 	out.register(cmd)
 	flags.register(cmd)
+	server.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
-		if err := flags.options().Check(); err != nil {
+		if err := cmp.Or(server.check(), flags.options().Check()); err != nil {
 			return err
 		}
 		if slices.Contains(labels, "") {
@@ -46,11 +50,7 @@ func scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		file, err := pullModel(ctx, flags.name)
-		if err != nil {
-			return err
-		}
-		model, err := llama.Open(file.Path, flags.options())
+		model, err := openScorer(ctx, &flags, &server)
 		if err != nil {
 			return err
 		}
@@ -61,12 +61,17 @@ func scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if results[0].Err != nil {
-			return badinput.Errorf("%w", results[0].Err)
+		switch err := results[0].Err; {
+		case err != nil && server.given() && len(input) > 0: // the fault may well be the server's
+			return err
+		case err != nil:
+			return badinput.Errorf("%w", err)
 		}
 		s := scores{PromptTokens: results[0].Usage.Prompt, LogProbs: map[string]float64{}}
-		if s.Tokens, err = model.Tokenize(prompt); err != nil {
-			return err
+		if local, ok := model.(*llama.Model); ok {
+			if s.Tokens, err = local.Tokenize(prompt); err != nil {
+				return err
+			}
 		}
 		var text strings.Builder
 		fmt.Fprintf(&text, "%10s  %11s  label, after %d tokens\n", "log p", "p", s.PromptTokens)
@@ -77,4 +82,20 @@ func scoreCommand() *cobra.Command {
 		return out.write(s, text.String())
 	}
 	return cmd
+}
+
+type scorer interface {
+	engine.Model
+	Close() error
+}
+
+func openScorer(ctx context.Context, local *modelFlags, server *serverFlag) (scorer, error) {
+	if server.given() {
+		return server.open(ctx)
+	}
+	file, err := pullModel(ctx, local.name)
+	if err != nil {
+		return nil, err
+	}
+	return llama.Open(file.Path, local.options())
 }

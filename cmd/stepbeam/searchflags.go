@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -33,6 +34,7 @@ func registerUnconfined(cmd *cobra.Command, unconfined *bool) {
 type searchFlags struct {
 	styleFlags
 	model              modelFlags
+	server             serverFlag
 	judgeModel, preset string
 	chat, printPrompts bool
 
@@ -86,7 +88,7 @@ func (f *searchFlags) check() error {
 	if err := f.settings.Check(); err != nil {
 		return err
 	}
-	return f.model.options().Check()
+	return cmp.Or(f.server.check(), f.model.options().Check())
 }
 
 // settle fills in the settings that depend on the task and the preset. A flag that was given prevails.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine/llama"
+	"github.com/stepbeam/stepbeam/engine/remote"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/models"
 	"github.com/stepbeam/stepbeam/search"
@@ -15,7 +16,8 @@ import (
 type setup struct {
 	poser     *task.Poser
 	generator models.Model
-	judge     models.Model // the zero value where the generator judges itself
+	judge     models.Model  // the zero value where the generator judges itself
+	server    *remote.Model // if not nil, it is both, and there are no files
 }
 
 // setUp settles the settings for a task, and fetches the models unless only plain prompts are wanted.
@@ -27,6 +29,10 @@ func (f *searchFlags) setUp(ctx context.Context, t *task.Task) (s setup, err err
 		note("with no answers to infer a type from, reading answers as %s; --answer-type overrides it", s.poser.Kind.Type)
 	}
 	if err := f.settle(t.Name, s.poser.Style); err != nil || f.printPrompts && !f.chat {
+		return s, err
+	}
+	if f.server.given() {
+		s.server, err = f.server.open(ctx)
 		return s, err
 	}
 	if s.generator, err = pullModel(ctx, f.model.name); err != nil {
@@ -66,6 +72,11 @@ func (f *searchFlags) startSession(ctx context.Context, from setup) (_ *session,
 		if err := from.poser.Start(ctx, f.unconfined); err != nil {
 			return nil, err
 		}
+	}
+	if from.server != nil {
+		s.Generator, s.Judge, s.closers = from.server, from.server, append(s.closers, from.server.Close)
+		s.loadTime = time.Since(start)
+		return s, nil
 	}
 	generator, err := llama.Open(from.generator.Path, f.model.options())
 	if err != nil {

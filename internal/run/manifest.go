@@ -65,6 +65,9 @@ type Experiment struct {
 	Chat             bool            `json:"chat"`
 	JudgeModelSHA256 string          `json:"judge_model_sha256"` // "" where the model judges itself
 	RegradedFrom     string          `json:"regraded_from"`      // the SHA-256 of another run's results, or ""
+
+	// ServerModel is what a server says of its model. Context is then the server's, and there are no hashes of models.
+	ServerModel string `json:"server_model"`
 }
 
 // An Environment is where and how a run was started. It may change between
@@ -73,6 +76,7 @@ type Environment struct {
 	Started        time.Time     `json:"started"`
 	Model          string        `json:"model"`
 	JudgeModel     string        `json:"judge_model,omitempty"`
+	Server         string        `json:"server,omitempty"`
 	Data           string        `json:"data"`
 	Stepbeam       string        `json:"stepbeam_version"`
 	Llama          string        `json:"llama_version"`
@@ -109,6 +113,9 @@ func differences(was, now Experiment) []string {
 	if was.Method != now.Method { // their other settings do not compare
 		return []string{fmt.Sprintf("--method was %q and is now %q", was.Method, now.Method)}
 	}
+	if was.ServerModel != now.ServerModel { // nor do the hashes and the contexts
+		return []string{fmt.Sprintf("the model was %s and is now %s", was.modelOrigin(), now.modelOrigin())}
+	}
 	old, current := fields(was), fields(now)
 	var found []string
 	for _, name := range slices.Sorted(maps.Keys(current)) {
@@ -116,11 +123,20 @@ func differences(was, now Experiment) []string {
 		case string(old[name]) == string(current[name]):
 		case name == "prompts":
 			found = append(found, "the prompts differ")
+		case name == "context" && now.ServerModel != "":
+			found = append(found, fmt.Sprintf("the context of the server's slots was %d and is now %d", was.Context, now.Context))
 		default:
 			found = append(found, fmt.Sprintf("%s was %s and is now %s", userName(name), old[name], current[name]))
 		}
 	}
 	return found
+}
+
+func (e Experiment) modelOrigin() string {
+	if e.ServerModel == "" {
+		return "a local file"
+	}
+	return fmt.Sprintf("a server's %q", e.ServerModel)
 }
 
 func fields(e Experiment) (fields map[string]json.RawMessage) {
