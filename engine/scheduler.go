@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
+	"github.com/stepbeam/stepbeam/internal/probe"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -159,7 +160,9 @@ func (s *scheduler) decode(b batch) error {
 	rows := s.cache.Flush()
 	start := time.Now()
 	err := s.Context.Decode(rows)
-	perRow := time.Since(start) / time.Duration(len(rows))
+	took := time.Since(start)
+	probe.From(s.jobs[0].call.ctx).Decoded(len(rows), took)
+	perRow := took / time.Duration(len(rows))
 	for usage, n := range b.preambleRows {
 		usage.PreambleComputed += n
 		usage.PreambleTime += time.Duration(n) * perRow
@@ -180,6 +183,7 @@ func (s *scheduler) advance(b batch) {
 			w.job.tokens = append(w.job.tokens, next)
 		} else {
 			w.job.done = true
+			probe.From(w.job.call.ctx).Finished(w.job.tokens)
 		}
 	}
 }

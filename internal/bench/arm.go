@@ -1,0 +1,70 @@
+package bench
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// An Arm is one way to run the searches.
+type Arm struct {
+	Solver   search.Solver
+	Parallel int // questions in flight
+	Close    func()
+}
+
+// An Opener loads an arm's models.
+type Opener func(context.Context) (Arm, error)
+
+// A Timing is what an arm took for some questions.
+type Timing struct {
+	Questions      int     `json:"questions"`
+	Seconds        float64 `json:"seconds"` // wall time
+	PaperTokens    int     `json:"paper_tokens"`
+	ComputedTokens int     `json:"computed_tokens"`
+}
+
+// Pace is the seconds for 1,000 of the paper's tokens. Arms grow different
+// trees, so their plain times do not compare.
+func (t Timing) Pace() float64 { return 1000 * t.Seconds / float64(max(1, t.PaperTokens)) }
+
+// Timings are an arm's, in total and by round.
+type Timings struct {
+	Timing
+	Rounds []Timing `json:"rounds"`
+}
+
+func (t *Timings) add(round Timing) {
+	t.Rounds = append(t.Rounds, round)
+	t.Questions += round.Questions
+	t.Seconds += round.Seconds
+	t.PaperTokens += round.PaperTokens
+	t.ComputedTokens += round.ComputedTokens
+}
+
+// solve times some problems.
+func (a Arm) solve(ctx context.Context, problems ...search.Problem) (Timing, error) {
+	var cost search.Cost
+	var adding sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(1, a.Parallel))
+	start := time.Now()
+	for _, problem := range problems {
+		group.Go(func() error {
+			result, err := a.Solver.Solve(ctx, problem)
+			adding.Lock()
+			defer adding.Unlock()
+			cost.Add(result.Cost)
+			return err
+		})
+	}
+	err := group.Wait()
+	return Timing{
+		Questions: len(problems), Seconds: time.Since(start).Seconds(),
+		PaperTokens: cost.GeneratedTokens + cost.JudgeTokens, ComputedTokens: cost.ComputedTokens,
+	}, err
+}
