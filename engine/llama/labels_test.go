@@ -19,7 +19,7 @@ func softmaxAfter(t *testing.T, path string, tokens []int32) []float64 {
 		t.Fatal(err)
 	}
 	defer model.Close()
-	context, err := model.NewContext(llamacpp.ContextOptions{Cells: 256, Threads: 1})
+	context, err := model.NewContext(llamacpp.ContextOptions{Cells: 256, Threads: 1, KVType: llamacpp.F16})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,10 +5,8 @@
 package llama
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -19,57 +17,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
-
-// DefaultContext is the number of cells in a KV cache unless [Options] says otherwise.
-const DefaultContext = 4096
-
-const (
-	maxContext = 1 << 20
-	maxThreads = 512 // ggml's own limit
-)
-
-// Options configures a model. The zero value gives the defaults.
-type Options struct {
-	Context   int  // cells in the KV cache, shared by all requests
-	Threads   int  // 0 uses every CPU that the process may
-	GPULayers *int // layers to put on the GPU; nil or negative for all
-	NoReuse   bool // share nothing between rollouts or requests: the baseline, and slow
-
-	Snapshots Snapshots // unused with NoReuse
-}
-
-// Check reports the options that [Open] would refuse.
-func (o Options) Check() error {
-	switch {
-	case o.Context < 0 || o.Context > maxContext:
-		return badinput.Errorf("--context must be from 1 to %d, not %d", maxContext, o.Context)
-	case o.Threads < 0 || o.Threads > maxThreads:
-		return badinput.Errorf("--threads must be from 1 to %d, or 0 for all, not %d", maxThreads, o.Threads)
-	}
-	return o.Snapshots.check()
-}
-
-// Info says how a model runs, for the record of an experiment.
-type Info struct {
-	Context        int  `json:"context"`
-	Threads        int  `json:"threads"`
-	GPULayers      int  `json:"gpu_layers"` // -1 for all, 0 where there is no GPU
-	FlashAttention bool `json:"flash_attention"`
-}
-
-// resolve returns what the options come to on this machine.
-func (o Options) resolve() Info {
-	info := Info{Context: cmp.Or(o.Context, DefaultContext), Threads: cmp.Or(o.Threads, min(runtime.GOMAXPROCS(0), maxThreads))}
-	if slices.ContainsFunc(Devices(), func(d Device) bool { return d.GPU }) {
-		info.GPULayers = -1
-		if o.GPULayers != nil {
-			info.GPULayers = max(-1, *o.GPULayers)
-		}
-	}
-	// On a CPU, flash attention is slower for batches under 64 rows, as most of a search's are.
-	info.FlashAttention = info.GPULayers != 0
-	return info
-}
 
 // A Model is one KV cache over a GGUF's weights.
 type Model struct {
@@ -99,12 +46,14 @@ func Open(path string, options Options) (*Model, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	if err := llamacpp.CheckGGUF(path); err != nil {
+	shape, err := llamacpp.ReadShape(path)
+	if err != nil {
 		return nil, err
 	}
 	w := &weights{info: options.resolve(), noReuse: options.NoReuse, snapshots: options.Snapshots}
-	var err error
-	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: w.info.GPULayers}); err != nil {
+	// Weights that the CPU copies into its own layout would be in memory twice if they were mapped too.
+	unmapped := w.info.GPULayers == 0 && slices.ContainsFunc(shape.Layers, func(l llamacpp.Layer) bool { return 2*l.Repacked > l.Bytes })
+	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: w.info.GPULayers, Unmapped: unmapped}); err != nil {
 		return nil, err
 	}
 	w.users.Add(1)
@@ -155,7 +104,9 @@ func (w *weights) newModel() (*Model, error) {
 	if w.users.Load() == 0 {
 		return nil, fmt.Errorf("no sibling: %w", engine.ErrClosed)
 	}
-	options := llamacpp.ContextOptions{Cells: w.info.Context, Threads: w.info.Threads, FlashAttention: w.info.FlashAttention}
+	options := llamacpp.ContextOptions{
+		Cells: w.info.Context, Threads: w.info.Threads, FlashAttention: w.info.FlashAttention, KVType: kvTypes[w.info.KVType],
+	}
 	kv, err := w.NewContext(options)
 	if err != nil {
 		return nil, err

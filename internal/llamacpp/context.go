@@ -35,7 +35,8 @@ type Context struct {
 // ContextOptions sizes a context.
 type ContextOptions struct {
 	Cells, Threads int
-	FlashAttention bool // use it where the device has it
+	FlashAttention bool       // use it where the device has it
+	KVType         TensorType // a quantized one needs flash attention
 }
 
 // NewContext allocates a context of at least options.Cells cells.
@@ -46,6 +47,7 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 	params.n_seq_max = C.uint32_t(min(maxSequences, C.llama_max_parallel_sequences()))
 	params.n_threads, params.n_threads_batch = C.int32_t(options.Threads), C.int32_t(options.Threads)
 	params.kv_unified = true // otherwise a fork copies cells, or aborts
+	params.type_k, params.type_v = options.KVType.c(), options.KVType.c()
 	if !options.FlashAttention {
 		params.flash_attn_type = C.LLAMA_FLASH_ATTN_TYPE_DISABLED
 	}

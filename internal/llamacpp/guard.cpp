@@ -55,6 +55,12 @@ void load_backend_modules() {
     }
 }
 
+// Older builds have use_mmap where newer ones have load_mode. Only one of these compiles.
+template <typename Params> auto unmap(Params *params) -> decltype(void(params->use_mmap)) { params->use_mmap = false; }
+template <typename Params> auto unmap(Params *params) -> decltype(void(params->load_mode)) {
+    params->load_mode = decltype(params->load_mode)::LLAMA_LOAD_MODE_NONE;
+}
+
 } // namespace
 
 void sb_initialize(void) {
@@ -89,6 +95,8 @@ ggml_backend_feature *sb_features(ggml_backend_dev_t device) {
         ggml_backend_reg_get_proc_address(backend, "ggml_backend_get_features"));
     return features ? features(backend) : nullptr;
 }
+
+void sb_unmap(llama_model_params *params) { unmap(params); }
 
 llama_model *sb_load_model(const char *path, llama_model_params params) {
     return guarded<llama_model *>(nullptr, [&] { return llama_model_load_from_file(path, params); });

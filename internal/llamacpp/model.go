@@ -20,7 +20,8 @@ type Model struct {
 
 // ModelOptions says where a model's weights go.
 type ModelOptions struct {
-	GPULayers int // layers to offload; negative for all
+	GPULayers int  // layers to offload; negative for all
+	Unmapped  bool // read the file instead of mapping it
 }
 
 // LoadModel loads the GGUF at path.
@@ -32,6 +33,9 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 	params := C.llama_model_default_params()
 	if options.GPULayers >= 0 {
 		params.n_gpu_layers = C.int32_t(min(options.GPULayers, math.MaxInt32))
+	}
+	if options.Unmapped {
+		C.sb_unmap(&params)
 	}
 	cPath := C.CString(path)
 	defer C.free(unsafe.Pointer(cPath))

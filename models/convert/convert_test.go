@@ -51,7 +51,7 @@ func load(t *testing.T, path string) *llamacpp.Model {
 // logits returns those after a fixed prompt.
 func logits(t *testing.T, path string) []float32 {
 	t.Helper()
-	c, err := load(t, path).NewContext(llamacpp.ContextOptions{Threads: 1})
+	c, err := load(t, path).NewContext(llamacpp.ContextOptions{Threads: 1, KVType: llamacpp.F16})
 	check(t, err)
 	defer c.Close()
 	var rows []kvcache.Row

@@ -1,0 +1,69 @@
+package llama
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
+)
+
+// DefaultContext is the number of cells in a KV cache unless [Options] says otherwise.
+const DefaultContext = 4096
+
+const (
+	maxContext = 1 << 20
+	maxThreads = 512 // ggml's own limit
+)
+
+var kvTypes = map[string]llamacpp.TensorType{"f16": llamacpp.F16, "q8_0": llamacpp.Q8_0}
+
+// Options configures a model. The zero value gives the defaults.
+type Options struct {
+	Context   int  // cells in the KV cache, shared by all requests
+	Threads   int  // 0 uses every CPU that the process may
+	GPULayers *int // layers to put on the GPU; nil or negative for all
+	NoReuse   bool // share nothing between rollouts or requests: the baseline, and slow
+
+	KVType    string    // of the cache's numbers: "f16", the default, or "q8_0", which takes about half the memory
+	Snapshots Snapshots // unused with NoReuse
+}
+
+// Check reports the options that [Open] would refuse.
+func (o Options) Check() error {
+	switch _, known := kvTypes[o.KVType]; {
+	case !known && o.KVType != "":
+		return badinput.Errorf("--kv-type must be f16 or q8_0, not %q", o.KVType)
+	case o.Context < 0 || o.Context > maxContext:
+		return badinput.Errorf("--context must be from 1 to %d, not %d", maxContext, o.Context)
+	case o.Threads < 0 || o.Threads > maxThreads:
+		return badinput.Errorf("--threads must be from 1 to %d, or 0 for all, not %d", maxThreads, o.Threads)
+	}
+	return o.Snapshots.check()
+}
+
+// Info says how a model runs, for the record of an experiment.
+type Info struct {
+	Context        int    `json:"context"`
+	Threads        int    `json:"threads"`
+	GPULayers      int    `json:"gpu_layers"` // -1 for all, 0 where there is no GPU
+	FlashAttention bool   `json:"flash_attention"`
+	KVType         string `json:"kv_type"`
+}
+
+// resolve returns what the options come to on this machine.
+func (o Options) resolve() Info {
+	info := Info{Context: cmp.Or(o.Context, DefaultContext), Threads: cmp.Or(o.Threads, min(runtime.GOMAXPROCS(0), maxThreads))}
+	if slices.ContainsFunc(Devices(), func(d Device) bool { return d.GPU }) {
+		info.GPULayers = -1
+		if o.GPULayers != nil {
+			info.GPULayers = max(-1, *o.GPULayers)
+		}
+	}
+	// On a CPU, flash attention is slower for batches under 64 rows, as most of a search's are.
+	// But llama.cpp cannot read a quantized cache without it.
+	info.KVType = cmp.Or(o.KVType, "f16")
+	info.FlashAttention = info.GPULayers != 0 || info.KVType != "f16"
+	return info
+}
