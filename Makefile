@@ -1,6 +1,7 @@
 # make          builds bin/stepbeam
 # make demo     solves a word problem by guided search
 # make test     runs the linters, the type checkers and the tests
+# make bench    times stepbeam against llama-server; ARGS are passed on
 # make env      prints the variables with which plain "go" commands find llama.cpp
 #
 # Each provides whatever it lacks. GPU=cuda or GPU=vulkan chooses a backend, and
@@ -41,7 +42,7 @@ PYTHON_TOOLS := $(CACHE)/tools/python-$(call hash,echo $(PYTHON_LINTERS); $(PYTH
 VERSION := $(or $(shell git describe --always --dirty 2>/dev/null),unknown)
 CHECK := PYTHON='$(PYTHON)' third_party/check-prerequisites.sh
 
-.PHONY: build demo test go-test lint env clean prerequisites llama peer python-packages linters prefetch
+.PHONY: build demo bench test go-test lint env clean prerequisites llama peer python-packages linters prefetch
 
 build: llama
 	$(CGO) go build -ldflags '-X main.version=$(VERSION)' -o bin/stepbeam ./cmd/stepbeam
@@ -50,6 +51,10 @@ demo: prerequisites
 	@echo "A cold start compiles llama.cpp and downloads 3.4 GB: about 5 minutes on two cores, plus the download." >&2
 	@$(MAKE) -j3 build python-packages prefetch MODEL=$(DEMO_MODEL)
 	bin/stepbeam ask --model $(DEMO_MODEL) "$(DEMO_QUESTION)"
+
+bench:
+	@$(MAKE) build peer python-packages >&2
+	@bin/stepbeam bench --model smollm2-360m --peer $(PEER) $(ARGS)
 
 test: prerequisites
 	@echo "A cold start compiles llama.cpp and the linters and downloads 0.3 GB: about 15 minutes on two cores, then 5." >&2

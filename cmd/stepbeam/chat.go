@@ -9,7 +9,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/chat"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/models"
 )
 
 const chatWorker = "render-template"
@@ -31,7 +30,7 @@ func (s setup) useChatTemplates() error {
 	return s.poser.Chat(generator, judge)
 }
 
-func chatTemplate(model models.Model) (*chat.Template, error) {
+func chatTemplate(model localModel) (*chat.Template, error) {
 	text, bos, eos, err := llamacpp.ReadChatTemplate(model.Path)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"time"
@@ -13,16 +12,11 @@ import (
 	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/search"
 )
 
-const maxParallel = 256
-
 type evalFlags struct {
-	searchFlags
-	data     dataFlags
-	out      runOutput
-	parallel int
+	manyFlags
+	out runOutput
 }
 
 func evalCommand() *cobra.Command {
@@ -36,8 +30,6 @@ func evalCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return flags.run(cmd.Context(), args[0]) },
 	}
 	flags.out.register(cmd)
-	cmd.Flags().IntVar(&flags.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, otherwise 2)")
-	flags.data.register(cmd)
 	flags.register(cmd)
 	flags.server.register(cmd)
 	return cmd
@@ -49,8 +41,6 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 		return err
 	case f.out.dir == "" && !f.printPrompts:
 		return badinput.Errorf("eval needs --out DIR, where it stores the run")
-	case f.parallel < 0 || f.parallel > maxParallel:
-		return badinput.Errorf("--parallel must be from 1 to %d, not %d", maxParallel, f.parallel)
 	}
 	t, data, err := f.data.read(ctx, taskName, f.settings.Seed)
 	if err != nil {
@@ -72,7 +62,7 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 		Limit: f.data.limit, Subset: f.data.subset, Questions: len(data.Questions),
 		DataSHA256: data.SHA256, Layout: t.Data.Layout, Columns: t.Data.Columns,
 		ModelSHA256: s.generator.SHA256, JudgeModelSHA256: s.judge.SHA256,
-		Context: cmp.Or(f.model.context, llama.DefaultContext), NoReuse: f.model.noReuse,
+		Context: s.generator.options.Context, QuantizedKV: f.model.kvType == "q8_0", NoReuse: f.model.noReuse,
 		Chat: f.chat, Prompts: s.poser.Prompts(f.settings.Method, dataset.Question{Text: "{question}"}),
 	}
 	if s.server != nil {
@@ -123,15 +113,4 @@ func (f *evalFlags) environment(s setup, local llama.Info, data dataset.Dataset)
 		e.Devices = append(e.Devices, device.Description)
 	}
 	return e
-}
-
-// questionsInFlight by default fills a CPU's batches without crowding the context.
-func (f *evalFlags) questionsInFlight() int {
-	switch {
-	case f.parallel > 0:
-		return f.parallel
-	case f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
-		return 8
-	}
-	return 2
 }

@@ -40,7 +40,7 @@ func scoreCommand() *cobra.Command {
 	server.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
-		if err := cmp.Or(server.check(), flags.options().Check()); err != nil {
+		if err := cmp.Or(server.check(), flags.check()); err != nil {
 			return err
 		}
 		if slices.Contains(labels, "") {
@@ -97,5 +97,8 @@ func openScorer(ctx context.Context, local *modelFlags, server *serverFlag) (sco
 	if err != nil {
 		return nil, err
 	}
-	return llama.Open(file.Path, local.options())
+	if err := local.place(ctx, 1, &file); err != nil {
+		return nil, err
+	}
+	return file.open()
 }

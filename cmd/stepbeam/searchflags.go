@@ -36,6 +36,7 @@ type searchFlags struct {
 	model              modelFlags
 	server             serverFlag
 	judgeModel, preset string
+	verdict            task.Verdict
 	chat, printPrompts bool
 
 	settings     search.Settings
@@ -48,6 +49,7 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.judgeModel, "judge-model", "", "beam: another model to judge the steps, named like --model")
+	flags.StringVar((*string)(&f.verdict), "verdict", string(task.LongVerdict), "beam: the judge's question: long (four lines) or short (one, and fewer tokens)")
 	flags.BoolVar(&f.chat, "chat", false, "write the prompts in each model's own chat template")
 	flags.BoolVar(&f.printPrompts, "print-prompts", false, "show what the model would see, and stop")
 	flags.StringVar(&f.preset, "preset", "", "the paper's settings for the task: "+strings.Join(preset.Names, " or ")+"; other flags override it")
@@ -70,6 +72,7 @@ func settingFlags(s *search.Settings) *pflag.FlagSet {
 	flags.IntVar(&s.Beams, "beams", s.Beams, "beam: chains kept at each step")
 	flags.IntVar(&s.Rollouts, "rollouts", s.Rollouts, "beam: next steps sampled for each chain")
 	flags.Float64Var(&s.JudgeWeight, "judge-weight", s.JudgeWeight, "beam: weight of C against P, from 0 to 1")
+	flags.BoolVar(&s.LazyJudge, "lazy-judge", s.LazyJudge, "beam: ask for no verdict that cannot change the beams")
 	flags.Float64Var(&s.BeamTemperature, "beam-temperature", s.BeamTemperature,
 		"beam: randomness in choosing beams (default 0; for a vote, 0.5 with programs and 0.2 with prose)")
 	flags.Float64Var(&s.BeamDecay, "beam-decay", s.BeamDecay, "beam: factor on the beam temperature at each step")
@@ -88,7 +91,7 @@ func (f *searchFlags) check() error {
 	if err := f.settings.Check(); err != nil {
 		return err
 	}
-	return cmp.Or(f.server.check(), f.model.options().Check())
+	return cmp.Or(f.server.check(), f.model.check())
 }
 
 // settle fills in the settings that depend on the task and the preset. A flag that was given prevails.

@@ -21,6 +21,8 @@ const (
 // localFlags are those that cannot work with a server, each with what to do instead.
 var localFlags = []struct{ name, advice string }{
 	{"context", setOnTheServer},
+	{"kv-type", setOnTheServer},
+	{"snapshots", "the server keeps its own cache"},
 	{"threads", setOnTheServer},
 	{"gpu-layers", setOnTheServer},
 	{"no-reuse", "the server decides what it reuses"},

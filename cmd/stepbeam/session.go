@@ -8,21 +8,20 @@ import (
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/engine/remote"
 	"github.com/stepbeam/stepbeam/internal/task"
-	"github.com/stepbeam/stepbeam/models"
 	"github.com/stepbeam/stepbeam/search"
 )
 
 // A setup is a task's prompts and the files of the models that will see them. Nothing is loaded yet.
 type setup struct {
 	poser     *task.Poser
-	generator models.Model
-	judge     models.Model  // the zero value where the generator judges itself
+	generator localModel
+	judge     localModel    // the zero value where the generator judges itself
 	server    *remote.Model // if not nil, it is both, and there are no files
 }
 
 // setUp settles the settings for a task, and fetches the models unless only plain prompts are wanted.
 func (f *searchFlags) setUp(ctx context.Context, t *task.Task) (s setup, err error) {
-	if s.poser, err = t.Poser(f.style); err != nil {
+	if s.poser, err = t.PoserAsking(f.style, f.verdict); err != nil {
 		return s, err
 	}
 	if t.Answer.Type == "" {
@@ -43,11 +42,21 @@ func (f *searchFlags) setUp(ctx context.Context, t *task.Task) (s setup, err err
 			return s, fmt.Errorf("--judge-model: %w", err)
 		}
 		if s.judge.SHA256 == s.generator.SHA256 {
-			s.judge = models.Model{}
+			s.judge = localModel{}
 		}
 	}
 	if f.chat {
-		err = s.useChatTemplates()
+		if err := s.useChatTemplates(); err != nil || f.printPrompts {
+			return s, err
+		}
+	}
+	switch {
+	case s.judge.Path != "":
+		err = f.model.place(ctx, 1, &s.generator, &s.judge)
+	case f.settings.Method == search.Beam:
+		err = f.model.place(ctx, 2, &s.generator)
+	default:
+		err = f.model.place(ctx, 1, &s.generator)
 	}
 	return s, err
 }
@@ -60,43 +69,52 @@ type session struct {
 	closers  []func() error
 }
 
-func (f *searchFlags) startSession(ctx context.Context, from setup) (_ *session, err error) {
+func (f *searchFlags) startSession(ctx context.Context, from setup) (*session, error) {
 	s := &session{Solver: search.Solver{Settings: f.settings}, closers: []func() error{from.poser.Close}}
-	defer func() {
-		if err != nil {
-			s.close()
-		}
-	}()
 	start := time.Now()
-	if f.settings.Method != search.Direct {
-		if err := from.poser.Start(ctx, f.unconfined); err != nil {
-			return nil, err
-		}
+	err := f.startSandbox(ctx, from)
+	if err == nil {
+		err = s.load(from)
 	}
-	if from.server != nil {
-		s.Generator, s.Judge, s.closers = from.server, from.server, append(s.closers, from.server.Close)
-		s.loadTime = time.Since(start)
-		return s, nil
-	}
-	generator, err := llama.Open(from.generator.Path, f.model.options())
 	if err != nil {
+		s.close()
 		return nil, err
-	}
-	s.Generator, s.info, s.closers = generator, generator.Info(), append(s.closers, generator.Close)
-	if f.settings.Method == search.Beam {
-		var judge *llama.Model
-		if from.judge.Path == "" {
-			judge, err = generator.Sibling()
-		} else {
-			judge, err = llama.Open(from.judge.Path, f.model.options())
-		}
-		if err != nil {
-			return nil, err
-		}
-		s.Judge, s.closers = judge, append(s.closers, judge.Close)
 	}
 	s.loadTime = time.Since(start)
 	return s, nil
+}
+
+func (f *searchFlags) startSandbox(ctx context.Context, from setup) error {
+	if f.settings.Method == search.Direct {
+		return nil
+	}
+	return from.poser.Start(ctx, f.unconfined)
+}
+
+// load gives the solver its models. Close the session even if it fails.
+func (s *session) load(from setup) error {
+	if from.server != nil {
+		s.Generator, s.closers = from.server, append(s.closers, from.server.Close)
+		return nil
+	}
+	generator, err := from.generator.open()
+	if err != nil {
+		return err
+	}
+	s.Generator, s.info, s.closers = generator, generator.Info(), append(s.closers, generator.Close)
+	if s.Settings.Method != search.Beam {
+		return nil
+	}
+	openJudge := generator.Sibling
+	if from.judge.Path != "" {
+		openJudge = from.judge.open
+	}
+	judge, err := openJudge()
+	if err != nil {
+		return err
+	}
+	s.Judge, s.closers = judge, append(s.closers, judge.Close)
+	return nil
 }
 
 func (s *session) close() {

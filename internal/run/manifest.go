@@ -54,6 +54,7 @@ type Experiment struct {
 	Subset      int          `json:"subset"`
 	Context     int          `json:"context"`
 	NoReuse     bool         `json:"no_reuse"`
+	QuantizedKV bool         `json:"quantized_kv"`
 	ModelSHA256 string       `json:"model_sha256"`
 	DataSHA256  string       `json:"data_sha256"`
 	Questions   int          `json:"questions"`
@@ -157,6 +158,8 @@ func userName(field string) string {
 		return "the answers' type or tolerance"
 	case "layout", "columns":
 		return "the data's " + field
+	case "quantized_kv":
+		return "whether --kv-type is q8_0"
 	case "regraded_from":
 		return "the run that it regrades"
 	}

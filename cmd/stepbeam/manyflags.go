@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+const maxParallel = 256
+
+// manyFlags are those of the commands that solve a task's questions.
+type manyFlags struct {
+	searchFlags
+	data     dataFlags
+	parallel int
+}
+
+func (f *manyFlags) register(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, otherwise 2)")
+	f.data.register(cmd)
+	f.searchFlags.register(cmd)
+}
+
+func (f *manyFlags) check() error {
+	if f.parallel < 0 || f.parallel > maxParallel {
+		return badinput.Errorf("--parallel must be from 1 to %d, not %d", maxParallel, f.parallel)
+	}
+	return f.searchFlags.check()
+}
+
+// questionsInFlight by default fills a CPU's batches without crowding the context.
+func (f *manyFlags) questionsInFlight() int {
+	switch {
+	case f.parallel > 0:
+		return f.parallel
+	case f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
+		return 8
+	}
+	return 2
+}

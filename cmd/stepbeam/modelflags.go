@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stepbeam/stepbeam/engine/llama"
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/fit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/models"
+)
+
+const (
+	defaultModel   = "smollm2-1.7b"
+	maxSnapshotGiB = 1 << 20
+)
+
+// modelFlags say which model runs, and how.
+type modelFlags struct {
+	name, kvType                             string
+	context, threads, gpuLayers, snapshotGiB int
+	noReuse                                  bool
+	given                                    func(flag string) bool
+}
+
+func (f *modelFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	f.given = flags.Changed
+	flags.StringVar(&f.name, "model", defaultModel, "a short name, hf:OWNER/REPO[:QUANT], a GGUF file or a folder of safetensors")
+	flags.IntVar(&f.context, "context", 0, "cells in the generator's KV cache, and in the judge's (default 4096, or less where memory is short)")
+	flags.StringVar(&f.kvType, "kv-type", "f16", "the KV caches' numbers: f16, or q8_0 for about half the memory")
+	flags.IntVar(&f.threads, "threads", 0, "CPU threads (default: all)")
+	flags.IntVar(&f.gpuLayers, "gpu-layers", 0, "layers to put on the GPU; -1 for all (default: as many as fit)")
+	flags.IntVar(&f.snapshotGiB, "snapshots", 8, "keep up to this many `GiB` of computed examples on disk; 0 for none")
+	flags.BoolVar(&f.noReuse, "no-reuse", false, "share nothing in the KV cache: the baseline, and slow")
+}
+
+func (f *modelFlags) check() error {
+	if f.snapshotGiB < 0 || f.snapshotGiB > maxSnapshotGiB {
+		return badinput.Errorf("--snapshots must be from 0 to %d GiB, not %d", maxSnapshotGiB, f.snapshotGiB)
+	}
+	return f.options().Check()
+}
+
+// options are the user's own. Those left unset are for place to choose.
+func (f *modelFlags) options() llama.Options {
+	options := llama.Options{Context: f.context, Threads: f.threads, KVType: f.kvType, NoReuse: f.noReuse}
+	if f.given("gpu-layers") {
+		options.GPULayers = &f.gpuLayers
+	}
+	return options
+}
+
+// A localModel is a GGUF, with the options under which it fits.
+type localModel struct {
+	models.Model
+	options llama.Options
+	store   *models.Store
+}
+
+func (m localModel) open() (*llama.Model, error) { return llama.Open(m.Path, m.options) }
+
+// place fits models, each with a number of caches, into the free memory, and
+// then makes sure that they do not crash llama.cpp. All get the first one's context.
+func (f *modelFlags) place(ctx context.Context, caches int, all ...*localModel) error {
+	free, cells := fit.FreeMemory(), f.context
+	for _, m := range all {
+		shape, err := llamacpp.ReadShape(m.Path)
+		if err != nil {
+			return badinput.Errorf("%w", err)
+		}
+		m.options = f.options()
+		request := fit.Request{Shape: shape, Contexts: caches, KVType: fit.F16, FlashOnGPU: true, Context: cells, GPULayers: m.options.GPULayers}
+		if f.kvType == "q8_0" {
+			request.KVType, request.FlashOnCPU = fit.Q8_0, true
+		}
+		plan, err := fit.Choose(request, free)
+		if err != nil {
+			return badinput.Errorf("%s: %w", m.Name, err)
+		}
+		if plan.Note != "" {
+			note("%s: %s", m.Name, plan.Note)
+		}
+		free, cells = plan.Left, plan.Context
+		m.options.Context, m.options.GPULayers = plan.Context, &plan.GPULayers
+		if dir := m.store.Dir(); dir != "" && f.snapshotGiB > 0 {
+			m.options.Snapshots = llama.Snapshots{Dir: filepath.Join(dir, "snapshots"), ModelSHA256: m.SHA256, MaxBytes: int64(f.snapshotGiB) << 30}
+		}
+		if err := tryOnce(ctx, m.store, m.Model); err != nil {
+			return err
+		}
+	}
+	return nil
+}

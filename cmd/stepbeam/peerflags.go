@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"os/exec"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/bench"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// peerFlags say which llama-server a benchmark starts, and how.
+type peerFlags struct {
+	path     string
+	flags    []string
+	servers  int
+	parallel int
+}
+
+func (f *peerFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.path, "peer", "", "the `PATH` of the llama-server to compare with")
+	flags.StringArrayVar(&f.flags, "peer-flags", nil, "screen these `FLAGS` of llama-server instead of the built-in settings; repeat it for each setting")
+	flags.IntVar(&f.servers, "peer-servers", 1, "with --peer-flags: 2 gives the judge a server of its own")
+	flags.IntVar(&f.parallel, "peer-parallel", 1, "with --peer-flags: the peer's questions in flight")
+}
+
+func (f *peerFlags) check() error {
+	switch {
+	case f.servers != 1 && f.servers != 2:
+		return badinput.Errorf("--peer-servers must be 1 or 2, not %d", f.servers)
+	case f.parallel < 1 || f.parallel > maxParallel:
+		return badinput.Errorf("--peer-parallel must be from 1 to %d, not %d", maxParallel, f.parallel)
+	case f.flags == nil && (f.servers > 1 || f.parallel > 1):
+		return badinput.Errorf("--peer-servers and --peer-parallel go with --peer-flags")
+	case f.path == "" && f.flags != nil:
+		return badinput.Errorf("--peer-flags needs --peer PATH")
+	}
+	if _, err := exec.LookPath(f.path); f.path != "" && err != nil {
+		return badinput.Errorf("--peer must name a llama-server, such as \"make peer\" builds: %w", err)
+	}
+	return nil
+}
+
+// settings returns the peers to screen: none without --peer.
+func (f *peerFlags) settings(model localModel, settings search.Settings, parallel int) []bench.Peer {
+	if f.path == "" {
+		return nil
+	}
+	o := model.options
+	server := bench.LlamaServer{
+		Path: f.path, Model: model.Path, Settings: settings,
+		Context: o.Context, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), GPULayers: *o.GPULayers, KVType: o.KVType,
+	}
+	if f.flags == nil {
+		return server.Candidates(parallel)
+	}
+	var peers []bench.Peer
+	for _, flags := range f.flags {
+		peers = append(peers, server.Peer(flags, f.servers, f.parallel))
+	}
+	return peers
+}
