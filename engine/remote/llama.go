@@ -95,8 +95,11 @@ func (l *llamaServer) inSlot(j *job, work func(*slot) error) error {
 		if err != nil {
 			return err
 		}
-		if err = work(s); !cacheOverflowed(err) || !l.pool.retire(s) {
+		if err = work(s); !cacheOverflowed(err) {
 			l.pool.release(s)
+			return err
+		}
+		if !l.pool.shrink(s) {
 			return err
 		}
 		j = l.pool.enqueue(*j)

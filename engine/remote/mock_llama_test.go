@@ -46,11 +46,11 @@ func (m *mockLlama) endpoints() endpoints {
 			respond(w, object{"tokens": tokens})
 		},
 		"/detokenize": func(w http.ResponseWriter, r mockRequest) {
-			text := ""
+			var text strings.Builder
 			for _, t := range r.Tokens {
-				text += textOf(t)
+				text.WriteString(textOf(t))
 			}
-			respond(w, object{"content": text})
+			respond(w, object{"content": text.String()})
 		},
 		"/completion": m.complete,
 	}

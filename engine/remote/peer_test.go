@@ -61,6 +61,19 @@ func TestPeerConforms(t *testing.T) {
 	})
 }
 
+func TestPeerSurvivesAFullSharedCache(t *testing.T) {
+	peerPath(t)
+	m := open(t, startPeer(t, testmodel.SmolLM2(t, "f16"), "-np 4 --kv-unified --no-cache-idle-slots"))
+	var requests []engine.SampleRequest
+	for _, digit := range "123" {
+		requests = append(requests, engine.SampleRequest{Prompt: engine.Text(strings.Repeat(string(digit), 360)), Seeds: []uint64{1}, MaxTokens: 10})
+	}
+	sample(t, m, requests...)
+	if left := len(m.dialect.(*llamaServer).pool.slots); left != 2 {
+		t.Errorf("%d slots are left in use, want 2", left)
+	}
+}
+
 func openLocal(t *testing.T, path string) *llama.Model {
 	t.Helper()
 	local, err := llama.Open(path, llama.Options{Context: 1024, Threads: 1})

@@ -22,6 +22,7 @@ type slot struct {
 	preamble []token
 	busy     bool
 	lastUsed int
+	among    int // how many slots were in use when its job began
 }
 
 // A job is a run of requests that continue one prompt in one slot.
@@ -122,7 +123,7 @@ func (p *slotPool) grant() bool {
 	p.waiting = slices.Delete(p.waiting, first, first+1)
 	p.clock++
 	best.preamble, best.busy, best.lastUsed = j.preamble, true, p.clock
-	best.tokens = j.tokens
+	best.tokens, best.among = j.tokens, len(p.slots)
 	j.granted <- best
 	return true
 }

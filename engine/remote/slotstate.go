@@ -32,15 +32,17 @@ func (p *slotPool) extend(s *slot, drawn []token) {
 	s.held = slices.Concat(s.held, drawn)
 }
 
-// retire gives up a slot for good, because the slots share a cache that cannot
-// hold a prompt for each. It reports false if that would leave none.
-func (p *slotPool) retire(s *slot) (retired bool) {
+// shrink releases a slot whose job failed because the slots share a cache that
+// cannot hold a prompt for each, and reports whether another try may succeed.
+// One overflow fails every running job, but only the first gives up its slot for good.
+func (p *slotPool) shrink(s *slot) (again bool) {
 	p.update(func() {
-		if retired = len(p.slots) > 1; retired {
+		s.busy, s.tokens, s.held = false, nil, nil
+		if again = s.among > 1; again && s.among == len(p.slots) {
 			p.slots = slices.DeleteFunc(p.slots, func(other *slot) bool { return other == s })
 		}
 	})
-	return retired
+	return again
 }
 
 // mostRollouts is how many completions one request may ask for.
