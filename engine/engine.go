@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -54,7 +53,6 @@ func (e *Engine) Close() error {
 
 // loop is the only goroutine that touches the scheduler, the cache and the context.
 func (e *Engine) loop() {
-	runtime.LockOSThread() // OpenMP keeps a team of workers for each calling thread
 	defer close(e.loopEnded)
 	s := newScheduler(&e.backend, e.post)
 	for {

@@ -109,10 +109,14 @@ func (c *Context) Decode(rows []kvcache.Row) error {
 		}
 	}
 	c.batch.n_tokens = C.int32_t(n)
-	if code := C.sb_decode(c.context, c.batch); code != 0 {
+	var code C.int32_t
+	compute(func() {
+		code = C.sb_decode(c.context, c.batch)
+		C.llama_synchronize(c.context) // a GPU returns before it has finished
+	})
+	if code != 0 {
 		return explain(fmt.Sprintf("llama_decode failed with code %d", code))
 	}
-	C.llama_synchronize(c.context) // a GPU returns before it has finished
 	return nil
 }
 
