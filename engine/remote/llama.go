@@ -24,6 +24,7 @@ type llamaServer struct {
 	context, trained int
 	build            string
 	labelList        atomic.Int64 // how many of the likeliest tokens to ask for, to find labels among them
+	rareLabel        atomic.Int32 // the last that they lacked. A request that forces it learns its probability for nothing
 }
 
 func newLlamaServer(ctx context.Context, c *client, model listedModel) (*llamaServer, error) {
@@ -49,6 +50,7 @@ func newLlamaServer(ctx context.Context, c *client, model listedModel) (*llamaSe
 		context: props.Defaults.Context, trained: model.Meta.Trained, build: props.Build,
 	}
 	l.labelList.Store(shortList)
+	l.rareLabel.Store(l.letter)
 	return l, nil
 }
 

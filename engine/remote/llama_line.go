@@ -93,7 +93,8 @@ func (s *sampler) streamLines(in *slot, tokens []token, lines []*line) error {
 		if err := s.take(lines[r.Index], r); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(lines, (*line).wanted) && slices.ContainsFunc(lines, (*line).running) {
+		// Forks would outlast a hang-up, and push the next ones into slots that hold prompts.
+		if len(lines) == 1 && !first.wanted() && first.running() {
 			return errEnough
 		}
 		return nil

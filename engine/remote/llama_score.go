@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/stepbeam/stepbeam/engine"
 )
@@ -60,7 +61,7 @@ func (l *llamaServer) score(t *task, request engine.ScoreRequest) ([]float64, er
 	err = l.inSlot(l.pool.enqueue(j), func(in *slot) error {
 		t.alone = len(j.tokens)
 		n := l.labelList.Load()
-		first, err := l.peek(t, in, j.tokens, l.letter, int(n))
+		first, err := l.peek(t, in, j.tokens, l.rareLabel.Load(), int(n))
 		if err != nil {
 			return err
 		}
@@ -73,7 +74,14 @@ func (l *llamaServer) score(t *task, request engine.ScoreRequest) ([]float64, er
 			if err != nil {
 				return err
 			}
+			if slices.Equal(path, []token{first.ID}) {
+				logProbs[i] = first.LogProb
+				continue
+			}
 			if len(path) == 1 {
+				if utf8.ValidString(label) { // the server reports no draw of part of a character
+					l.rareLabel.Store(path[0])
+				}
 				l.labelList.CompareAndSwap(n, min(2*n, longList))
 			} else {
 				t.alone += len(j.tokens) + len(path) - 1

@@ -141,7 +141,7 @@ func (p *slotPool) choose(j *job) (best *slot, reused int) {
 		case s.busy:
 			inBusy = max(inBusy, shared)
 		case !p.mayTake(s, j, own):
-		case best == nil || shared > reused || shared == reused && s.lastUsed < best.lastUsed:
+		case best == nil || shared > reused || shared == reused && j.prefers(s, best):
 			best, reused = s, shared
 		}
 	}
@@ -154,6 +154,19 @@ func (p *slotPool) choose(j *job) (best *slot, reused int) {
 		return nil, 0
 	}
 	return best, reused
+}
+
+// prefers breaks a tie between free slots. Without a unified cache the server
+// decodes only neighbouring slots together, so rollouts gather just above the
+// forks, and scores at the top.
+func (j *job) prefers(s, other *slot) bool {
+	if s.lastUsed > 0 && samePreamble(s.preamble, j.preamble) {
+		return s.lastUsed < other.lastUsed
+	}
+	if unused := s.lastUsed == 0; unused != (other.lastUsed == 0) {
+		return unused
+	}
+	return j.generates == (s.id < other.id)
 }
 
 // mayTake divides the slots evenly among the preambles, so that a generator and
