@@ -22,10 +22,11 @@ type Opener func(context.Context) (Arm, error)
 
 // A Timing is what an arm took for some questions.
 type Timing struct {
-	Questions      int     `json:"questions"`
-	Seconds        float64 `json:"seconds"` // wall time
-	PaperTokens    int     `json:"paper_tokens"`
-	ComputedTokens int     `json:"computed_tokens"`
+	Questions       int     `json:"questions"`
+	Seconds         float64 `json:"seconds"` // wall time
+	PaperTokens     int     `json:"paper_tokens"`
+	GeneratedTokens int     `json:"generated_tokens"`
+	ComputedTokens  int     `json:"computed_tokens"`
 }
 
 // Pace is the seconds for 1,000 of the paper's tokens. Arms grow different
@@ -43,6 +44,7 @@ func (t *Timings) add(round Timing) {
 	t.Questions += round.Questions
 	t.Seconds += round.Seconds
 	t.PaperTokens += round.PaperTokens
+	t.GeneratedTokens += round.GeneratedTokens
 	t.ComputedTokens += round.ComputedTokens
 }
 
@@ -65,6 +67,6 @@ func (a Arm) solve(ctx context.Context, problems ...search.Problem) (Timing, err
 	err := group.Wait()
 	return Timing{
 		Questions: len(problems), Seconds: time.Since(start).Seconds(),
-		PaperTokens: cost.GeneratedTokens + cost.JudgeTokens, ComputedTokens: cost.ComputedTokens,
+		PaperTokens: cost.GeneratedTokens + cost.JudgeTokens, GeneratedTokens: cost.GeneratedTokens, ComputedTokens: cost.ComputedTokens,
 	}, err
 }

@@ -25,48 +25,56 @@ type Bench struct {
 
 // Run screens the peer's settings, and then times the arms.
 func (b Bench) Run(ctx context.Context) (r Result, err error) {
-	ours := &contender{name: "stepbeam", open: b.Stepbeam, timings: &r.Stepbeam}
-	contenders := []*contender{ours}
+	contenders := []*contender{{name: "stepbeam", open: b.Stepbeam, timings: &r.Stepbeam}}
 	if len(b.Peers) > 0 {
 		var peer Peer
 		if peer, r.Screened, err = b.screen(ctx); err != nil {
 			return r, err
 		}
-		r.PeerFlags, r.PeerServers, r.Server = &peer.Flags, peer.Servers, &Timings{}
+		r.PeerFlags, r.PeerServers, r.PeerParallel, r.Server = &peer.Flags, peer.Servers, peer.Parallel, &Timings{}
 		contenders = append(contenders, &contender{name: "llama-server", open: peer.Open, timings: r.Server})
 	}
-
-	var recorder recorder
-	watched := probe.With(ctx, &recorder) // only an engine in this process reports
-	for _, c := range contenders {
-		if c.Arm, err = c.open(ctx); err != nil {
-			return r, fmt.Errorf("%s: %w", c.name, err)
-		}
-		defer c.Close()
-		if err := b.time(watched, c.name+", warm-up", c.Arm, &Timings{}, b.WarmUp); err != nil {
-			return r, err
-		}
+	if r.Work, err = b.alternate(ctx, contenders); err != nil {
+		return r, err
 	}
-	recorder.take()
-
-	for round := range slices.Chunk(b.Problems, roundSize(len(b.Problems), ours.Parallel)) {
-		for _, c := range contenders {
-			if err := b.time(watched, c.name, c.Arm, c.timings, round...); err != nil {
-				return r, err
-			}
-		}
-		r.Work.add(recorder.take())
-		slices.Reverse(contenders) // a machine that slows down steadily then favours neither
-
-		if b.NoReuse != nil && r.NoReuse == nil {
-			r.NoReuse = &Timings{}
-			if err := b.timeNoReuse(ctx, r.NoReuse); err != nil {
-				return r, err
-			}
+	if b.NoReuse != nil { // last, since there may be no room for it beside the others
+		r.NoReuse = &Timings{}
+		if err := b.timeNoReuse(ctx, r.NoReuse); err != nil {
+			return r, err
 		}
 	}
 	r.derive()
 	return r, nil
+}
+
+// alternate has the contenders take turns at the problems, and returns the work of the first.
+func (b Bench) alternate(ctx context.Context, contenders []*contender) (work Work, err error) {
+	var recorder recorder
+	ctx = probe.With(ctx, &recorder) // only an engine in this process reports
+	for _, c := range contenders {
+		if c.Arm, err = c.open(ctx); err != nil {
+			return work, fmt.Errorf("%s: %w", c.name, err)
+		}
+		defer c.Close()
+		if _, err := c.sketch(ctx, unlimited, primingSteps, b.WarmUp); err != nil {
+			return work, fmt.Errorf("%s: %w", c.name, err)
+		}
+		if err := b.time(ctx, c.name+", warm-up", c.Arm, &Timings{}, b.WarmUp); err != nil {
+			return work, err
+		}
+	}
+	recorder.take()
+
+	for round := range slices.Chunk(b.Problems, roundSize(len(b.Problems), contenders[0].Parallel)) {
+		for _, c := range contenders {
+			if err := b.time(ctx, c.name, c.Arm, c.timings, round...); err != nil {
+				return work, err
+			}
+		}
+		work.add(recorder.take())
+		slices.Reverse(contenders) // a machine that slows down steadily then favours neither
+	}
+	return work, nil
 }
 
 type contender struct {
@@ -100,5 +108,6 @@ func (b Bench) time(ctx context.Context, name string, arm Arm, timings *Timings,
 }
 
 func (b Bench) logTiming(name string, t Timing) {
-	b.Log("%s: %.1f s for %d of the paper's tokens (%.3f s per 1,000), computing %d", name, t.Seconds, t.PaperTokens, t.Pace(), t.ComputedTokens)
+	b.Log("%s: %.1f s for %d of the paper's tokens (%.3f s per 1,000); %d generated, %d computed",
+		name, t.Seconds, t.PaperTokens, t.Pace(), t.GeneratedTokens, t.ComputedTokens)
 }

@@ -78,14 +78,14 @@ func TestEveryArmDoesTheSameWork(t *testing.T) {
 	if *r.PeerFlags != "good" || r.Screened[0].Dropped != "unknown flag" || r.Screened[2].Dropped != errTooSlow.Error() {
 		t.Errorf("chose %q of %+v", *r.PeerFlags, r.Screened)
 	}
-	want := []string{"stepbeam, warm-up", "llama-server, warm-up", "stepbeam", "llama-server", "--no-reuse", "llama-server", "stepbeam"}
+	want := []string{"stepbeam, warm-up", "llama-server, warm-up", "stepbeam", "llama-server", "llama-server", "stepbeam", "--no-reuse"}
 	if !slices.Equal(order[3:], want) {
 		t.Errorf("the order was %q", order[3:])
 	}
 	if r.Questions != 3 || r.NoReuse.Questions != 1 || r.Server.PaperTokens != r.Stepbeam.PaperTokens || r.Work.Rows != r.Stepbeam.ComputedTokens {
 		t.Errorf("got %+v and %+v", r, r.Server)
 	}
-	if r.ComputedOverMinimum < 1 || r.ComputedOverMinimum > 1.2 { // with steps of a few tokens, each prompt's last row weighs much
+	if r.ComputedOverMinimum < 1 { // the command's tests bound it from above, with steps of a real length
 		t.Errorf("computed %d rows for a minimum of %d", r.Work.Rows, r.Work.MinimumRows)
 	}
 }

@@ -12,6 +12,7 @@ type Result struct {
 	Questions           int      `json:"questions"`
 	PeerFlags           *string  `json:"peer_flags"`
 	PeerServers         int      `json:"peer_servers"`
+	PeerParallel        int      `json:"peer_parallel"`
 	VsServer            *float64 `json:"vs_server"`
 	VsNoReuse           *float64 `json:"vs_no_reuse"`
 	ComputedOverMinimum float64  `json:"computed_over_minimum"`
@@ -57,7 +58,7 @@ func (r *Result) Text() string {
 	fmt.Fprintf(&text, "\nstepbeam computed %.3f times the fewest rows possible, and spent %.1f%% of its time in llama_decode.\n",
 		r.ComputedOverMinimum, 100*r.ShareInLlama)
 	if r.PeerFlags != nil {
-		fmt.Fprintf(&text, "The peer was %v\n", Peer{Flags: *r.PeerFlags, Servers: r.PeerServers})
+		fmt.Fprintf(&text, "The peer was %v\n", Peer{Flags: *r.PeerFlags, Servers: r.PeerServers, Parallel: r.PeerParallel})
 	}
 	return text.String()
 }

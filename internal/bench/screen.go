@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,9 @@ type Peer struct {
 	Open     Opener `json:"-"`
 }
 
-func (p Peer) String() string { return fmt.Sprintf("%d × llama-server %s", p.Servers, p.Flags) }
+func (p Peer) String() string {
+	return fmt.Sprintf("%d × llama-server %s, with %d in flight", p.Servers, p.Flags, p.Parallel)
+}
 
 // A Trial is how a setting did on the screening question.
 type Trial struct {
@@ -26,6 +29,15 @@ type Trial struct {
 	Timing  *Timing `json:"timing"`
 	Dropped string  `json:"dropped,omitempty"` // why it has no timing
 }
+
+const (
+	// Each slot computes the examples once, for which no setting should be blamed.
+	primingSteps = 2
+	// A chain that happens to loop should not decide between settings.
+	screeningSteps = 8
+
+	unlimited = 7 * 24 * time.Hour
+)
 
 var errTooSlow = errors.New("it took over twice the best time")
 
@@ -37,9 +49,9 @@ func (b Bench) screen(ctx context.Context) (best Peer, trials []Trial, err error
 	var leader *Timing
 	var failures []string
 	for _, peer := range b.Peers {
-		patience := 24 * time.Hour
+		patience := unlimited
 		if leader != nil {
-			patience = time.Duration(2 * leader.Seconds * float64(time.Second))
+			patience = time.Duration(2 * leader.Seconds / float64(leader.Questions) * float64(time.Second))
 		}
 		timing, err := b.try(ctx, peer, patience)
 		if ctx.Err() != nil {
@@ -61,27 +73,32 @@ func (b Bench) screen(ctx context.Context) (best Peer, trials []Trial, err error
 	return best, trials, nil
 }
 
-// try times one question. Two steps of another come first, so that a setting is
-// not blamed for the copy of the examples that each of its slots computes once.
+// try times the warm-up question, once for each that the setting has in flight.
+// patience is for one.
 func (b Bench) try(ctx context.Context, peer Peer, patience time.Duration) (Timing, error) {
 	arm, err := peer.Open(ctx)
 	if err != nil {
 		return Timing{}, err
 	}
 	defer arm.Close()
-	primer := arm
-	primer.Solver.Settings.MaxSteps = min(2, arm.Solver.Settings.MaxSteps)
-	// Priming is not timed, so it gets longer.
-	if _, err := primer.solveWithin(ctx, 2*patience, b.Problems[0]); err != nil && !errors.Is(err, errTooSlow) {
+	patience *= time.Duration(max(1, arm.Parallel))
+	// Priming is not timed, so it gets longer, and need not finish.
+	if _, err := arm.sketch(ctx, 2*patience, primingSteps, b.Problems[0]); err != nil && !errors.Is(err, errTooSlow) {
 		return Timing{}, err
 	}
-	return arm.solveWithin(ctx, patience, b.WarmUp)
+	return arm.sketch(ctx, patience, screeningSteps, b.WarmUp)
 }
 
-func (a Arm) solveWithin(ctx context.Context, patience time.Duration, problem search.Problem) (Timing, error) {
+// sketch solves the first steps of a problem, once for each question in flight and each time with other draws.
+func (a Arm) sketch(ctx context.Context, patience time.Duration, steps int, problem search.Problem) (Timing, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errTooSlow)
 	defer cancel()
-	timing, err := a.solve(ctx, problem)
+	a.Solver.Settings.MaxSteps = min(steps, a.Solver.Settings.MaxSteps)
+	problems := slices.Repeat([]search.Problem{problem}, max(1, a.Parallel))
+	for i := range problems {
+		problems[i].ID += strings.Repeat("'", i)
+	}
+	timing, err := a.solve(ctx, problems...)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}

@@ -20,9 +20,41 @@ type LlamaServer struct {
 	Settings                    search.Settings
 }
 
-// Candidates returns the settings to screen.
+const (
+	longestPrompt = 1536 // above that of any built-in task
+	maxSlots      = 256  // llama.cpp's limit on sequences
+)
+
+// Candidates returns the settings to screen, given stepbeam's questions in flight.
 func (s LlamaServer) Candidates(parallel int) []Peer {
-	return []Peer{s.Peer(fmt.Sprintf("-np 1 -c %d -fa off", s.Context), 2, min(1, parallel))}
+	flash, other := "off", "on"
+	if s.GPULayers != 0 || s.KVType != "f16" {
+		flash, other = other, flash
+	}
+	// A slot holds one chain, so it needs less than a context that holds a tree.
+	slotCells := min(s.Context, longestPrompt+s.Settings.MaxTokens)
+	setting := func(slots int, flash, more string, servers, parallel int) Peer {
+		slots = min(slots, maxSlots)
+		// Package remote places each prompt itself, which the server's cache in host memory would undo.
+		flags := fmt.Sprintf("-np %d -c %d -fa %s --no-cache-idle-slots --cache-ram 0%s", slots, slots*slotCells, flash, more)
+		return s.Peer(flags, servers, parallel)
+	}
+	// It gives a third of the slots each to the generator, its forks and the judge.
+	wide, few := 3*s.Settings.Beams, 1
+	switch s.Settings.Method {
+	case search.SelfConsistency:
+		wide = 3 * s.Settings.Samples
+	case search.Greedy, search.Direct: // only other questions can fill a batch
+		wide, few = (3*parallel+1)/2, parallel
+	}
+	return []Peer{
+		setting(wide, flash, "", 1, few),
+		setting(wide, other, "", 1, few),
+		setting(wide, flash, " --kv-unified", 1, few),
+		setting(2*wide, flash, "", 1, parallel),
+		setting(6, flash, "", 1, few),
+		setting(1, flash, "", 2, 1),
+	}
 }
 
 // Peer returns the setting of these flags. With 2 servers, the second judges.
