@@ -7,9 +7,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
+	"github.com/stepbeam/stepbeam/internal/tokentext"
 )
 
 // Sample implements [Model].
@@ -91,7 +91,7 @@ type rollout struct {
 	stop       StopRule
 	random     *rand.Rand
 	drawsLeft  int
-	partial    string // the first bytes of a character, kept out of Text until it is whole
+	joiner     tokentext.Joiner
 }
 
 func (r *rollout) next(p *prediction) (token, bool) {
@@ -122,25 +122,12 @@ func (r *rollout) write(piece Piece) {
 	}
 	piece.Offset = len(r.Text) - repeated
 	r.Pieces = append(r.Pieces, piece)
-
-	var whole string
-	whole, r.partial = splitPartial(r.partial + piece.Text[repeated:])
-	r.Text += strings.ToValidUTF8(whole, "\uFFFD")
+	r.Text += r.joiner.Next(piece.Text[repeated:])
 }
 
 func (r *rollout) end(why End, cut int) (token, bool) {
-	r.Text, _ = splitPartial(r.Text[:max(0, min(cut, len(r.Text)))])
+	r.Text = tokentext.Cut(r.Text, cut)
 	r.Pieces = slices.DeleteFunc(r.Pieces, func(p Piece) bool { return max(0, p.Offset) >= len(r.Text) })
 	r.End = why
 	return 0, false
-}
-
-// splitPartial splits off a last character that lacks some of its bytes.
-func splitPartial(text string) (whole, partial string) {
-	for i := max(0, len(text)-utf8.UTFMax+1); i < len(text); i++ {
-		if !utf8.FullRuneInString(text[i:]) {
-			return text[:i], text[i:]
-		}
-	}
-	return text, ""
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/stepbeam/stepbeam/internal/tokentext"
 )
 
 // A mockLlama has llama-server's habits: a cache in each slot, forks that empty
@@ -98,7 +100,7 @@ func (m *mockLlama) generate(w http.ResponseWriter, r mockRequest, index int, to
 		case drawn == r.Predict:
 			why = "limit"
 		}
-		if wholeCharacters(unsent) == unsent {
+		if tokentext.Cut(unsent, len(unsent)) == unsent {
 			chosen.Text, unsent = []byte(unsent), ""
 			event["completion_probabilities"] = []draw{{chosen, ranked[:min(r.Probs, len(ranked))]}}
 			if r.Stream {

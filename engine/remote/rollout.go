@@ -4,9 +4,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/tokentext"
 )
 
 // A rollout assembles an [engine.Rollout] from draws.
@@ -15,7 +15,7 @@ type rollout struct {
 	stop      engine.StopRule
 	random    *rand.Rand
 	healing   string // the end of the prompt that was taken back, and that draws have yet to repeat
-	partial   string // the first bytes of a character
+	joiner    tokentext.Joiner
 	draws     int
 	drawLimit int
 }
@@ -50,13 +50,11 @@ func (r *rollout) add(piece engine.Piece, draws int) {
 	if repeated < len(piece.Text) {
 		piece.Offset = len(r.Text) - repeated
 		r.Pieces = append(r.Pieces, piece)
-		fresh := r.partial + piece.Text[repeated:]
-		whole := wholeCharacters(fresh)
-		r.Text, r.partial = r.Text+strings.ToValidUTF8(whole, "\uFFFD"), fresh[len(whole):]
+		r.Text += r.joiner.Next(piece.Text[repeated:])
 	}
 	if r.stop != nil {
 		if cut, stop := r.stop(r.Text); stop {
-			r.Text, r.End = wholeCharacters(r.Text[:max(0, min(cut, len(r.Text)))]), engine.Stopped
+			r.Text, r.End = tokentext.Cut(r.Text, cut), engine.Stopped
 			return
 		}
 	}
@@ -69,16 +67,6 @@ func (r *rollout) result() engine.Rollout {
 	result := r.Rollout
 	result.Pieces = slices.DeleteFunc(slices.Clone(r.Pieces), func(p engine.Piece) bool { return max(0, p.Offset) >= len(r.Text) })
 	return result
-}
-
-// wholeCharacters drops a last character that lacks some of its bytes.
-func wholeCharacters(text string) string {
-	for i := max(0, len(text)-utf8.UTFMax+1); i < len(text); i++ {
-		if !utf8.FullRuneInString(text[i:]) {
-			return text[:i]
-		}
-	}
-	return text
 }
 
 // agrees reports whether a token can come next where healing must be repeated first.
