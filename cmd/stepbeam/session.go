@@ -107,6 +107,7 @@ func (s *session) load(from setup) error {
 	}
 	openJudge := generator.Sibling
 	if from.judge.Path != "" {
+		from.judge.options.Judge = true
 		openJudge = from.judge.open
 	}
 	judge, err := openJudge()

@@ -22,6 +22,7 @@ import (
 type Model struct {
 	engine  *engine.Engine
 	weights *weights
+	info    Info
 	closed  sync.Once
 }
 
@@ -29,9 +30,7 @@ type Model struct {
 type weights struct {
 	*llamacpp.Model
 	vocabulary *backend.Vocabulary
-	info       Info
-	noReuse    bool
-	snapshots  Snapshots
+	options    Options
 	users      atomic.Int32
 }
 
@@ -50,10 +49,13 @@ func Open(path string, options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &weights{info: options.resolve(), noReuse: options.NoReuse, snapshots: options.Snapshots}
-	// Weights that the CPU copies into its own layout would be in memory twice if they were mapped too.
-	unmapped := w.info.GPULayers == 0 && slices.ContainsFunc(shape.Layers, func(l llamacpp.Layer) bool { return 2*l.Repacked > l.Bytes })
-	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: w.info.GPULayers, Unmapped: unmapped}); err != nil {
+	info := options.resolve()
+	options.Context, options.Threads, options.GPULayers = info.Context, info.Threads, &info.GPULayers // a sibling gets the same
+	w := &weights{options: options}
+	// Weights that the CPU copies into its own layout would be in memory twice if they were
+	// mapped too. Beside a GPU it copies none.
+	unmapped := !hasGPU() && slices.ContainsFunc(shape.Layers, func(l llamacpp.Layer) bool { return 2*l.Repacked > l.Bytes })
+	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped}); err != nil {
 		return nil, err
 	}
 	w.users.Add(1)
@@ -68,7 +70,7 @@ func Open(path string, options Options) (*Model, error) {
 		return nil, err
 	}
 	w.vocabulary = backend.NewVocabulary(entries, w.BOS(), w.Tokenize)
-	return w.newModel()
+	return w.newModel(options.Judge)
 }
 
 // Sample implements [engine.Model].
@@ -85,12 +87,12 @@ func (m *Model) Score(ctx context.Context, requests []engine.ScoreRequest) ([]en
 func (m *Model) Tokenize(prompt engine.Prompt) ([]int32, error) { return m.engine.Tokenize(prompt) }
 
 // Info returns what the options came to on this machine.
-func (m *Model) Info() Info { return m.weights.info }
+func (m *Model) Info() Info { return m.info }
 
 // Sibling returns another model over the same weights, with a KV cache of its
 // own. A judge should be one, so that it does not attend over the generator's
-// cells. Call it before closing m; the two then close in either order.
-func (m *Model) Sibling() (*Model, error) { return m.weights.newModel() }
+// cells, and it has [Options].Judge set. Call it before closing m; the two then close in either order.
+func (m *Model) Sibling() (*Model, error) { return m.weights.newModel(true) }
 
 // Close interrupts the calls in flight, frees the model's memory, and waits for
 // a snapshot that is being written.
@@ -100,26 +102,29 @@ func (m *Model) Close() error {
 	return err
 }
 
-func (w *weights) newModel() (*Model, error) {
+func (w *weights) newModel(judge bool) (*Model, error) {
 	if w.users.Load() == 0 {
 		return nil, fmt.Errorf("no sibling: %w", engine.ErrClosed)
 	}
+	own := w.options
+	own.Judge = judge
+	info := own.resolve()
 	options := llamacpp.ContextOptions{
-		Cells: w.info.Context, Threads: w.info.Threads, FlashAttention: w.info.FlashAttention, KVType: kvTypes[w.info.KVType],
+		Cells: info.Context, Threads: info.Threads, FlashAttention: info.FlashAttention, KVType: kvTypes[info.KVType],
 	}
 	kv, err := w.NewContext(options)
 	if err != nil {
 		return nil, err
 	}
 	w.users.Add(1)
-	return &Model{weights: w, engine: engine.New(backend.Backend{
+	return &Model{weights: w, info: info, engine: engine.New(backend.Backend{
 		Context:       kv,
 		Vocabulary:    w.vocabulary,
-		Snapshots:     w.snapshots.store(kv, w.info.GPULayers, options),
-		Capacity:      kvcache.Size{Cells: min(w.info.Context, kv.Cells), Sequences: kv.Sequences},
+		Snapshots:     own.Snapshots.store(kv, info.GPULayers, options),
+		Capacity:      kvcache.Size{Cells: min(info.Context, kv.Cells), Sequences: kv.Sequences},
 		BatchRows:     kv.BatchRows,
 		TrainedLength: w.TrainedLength(),
-		NoReuse:       w.noReuse,
+		NoReuse:       own.NoReuse,
 		Turn:          turn,
 	})}, nil
 }

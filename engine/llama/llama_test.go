@@ -96,9 +96,11 @@ func TestScoresAgreeWithTransformers(t *testing.T) {
 		}
 		requests, wants = append(requests, request), append(wants, want)
 	}
-	for i, together := range score(t, model, requests...) {
-		if alone := score(t, model, requests[i])[0]; !agree(alone.LogProbs, wants[i]) || !agree(together.LogProbs, wants[i]) {
-			t.Errorf("row %d: got %v alone and %v in a batch, want %v", i+1, alone.LogProbs, together.LogProbs, wants[i])
+	for _, model := range []*llama.Model{model, smolLM2(t, llama.Options{Judge: true})} {
+		for i, together := range score(t, model, requests...) {
+			if alone := score(t, model, requests[i])[0]; !agree(alone.LogProbs, wants[i]) || !agree(together.LogProbs, wants[i]) {
+				t.Errorf("%+v, row %d: got %v alone and %v in a batch, want %v", model.Info(), i+1, alone.LogProbs, together.LogProbs, wants[i])
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package llama
 import (
 	"cmp"
 	"runtime"
-	"slices"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
@@ -27,6 +26,7 @@ type Options struct {
 	NoReuse   bool // share nothing between rollouts or requests: the baseline, and slow
 
 	KVType    string    // of the cache's numbers: "f16", the default, or "q8_0", which takes about half the memory
+	Judge     bool      // it will mostly score, in large batches, for which a CPU attends faster in another way
 	Snapshots Snapshots // unused with NoReuse
 }
 
@@ -55,15 +55,15 @@ type Info struct {
 // resolve returns what the options come to on this machine.
 func (o Options) resolve() Info {
 	info := Info{Context: cmp.Or(o.Context, DefaultContext), Threads: cmp.Or(o.Threads, min(runtime.GOMAXPROCS(0), maxThreads))}
-	if slices.ContainsFunc(Devices(), func(d Device) bool { return d.GPU }) {
+	if hasGPU() {
 		info.GPULayers = -1
 		if o.GPULayers != nil {
 			info.GPULayers = max(-1, *o.GPULayers)
 		}
 	}
-	// On a CPU, flash attention is slower for batches under 64 rows, as most of a search's are.
-	// But llama.cpp cannot read a quantized cache without it.
+	// On a CPU, flash attention is slower for batches under 64 rows, as a generator's are. In a
+	// judge's it skips the cells of other questions. A quantized cache cannot be read without it.
 	info.KVType = cmp.Or(o.KVType, "f16")
-	info.FlashAttention = info.GPULayers != 0 || info.KVType != "f16"
+	info.FlashAttention = o.Judge || info.GPULayers != 0 || info.KVType != "f16"
 	return info
 }

@@ -1,6 +1,10 @@
 package llama
 
-import "github.com/stepbeam/stepbeam/internal/llamacpp"
+import (
+	"slices"
+
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
+)
 
 // A Device is a processor that llama.cpp can compute on.
 type Device struct {
@@ -19,6 +23,8 @@ func Devices() []Device {
 	}
 	return devices
 }
+
+func hasGPU() bool { return slices.ContainsFunc(Devices(), func(d Device) bool { return d.GPU }) }
 
 // CPUFeatures lists what this build of llama.cpp uses of the CPU, such as AVX2.
 func CPUFeatures() []string { return llamacpp.CPUFeatures() }

@@ -35,7 +35,7 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 		params.n_gpu_layers = C.int32_t(min(options.GPULayers, math.MaxInt32))
 	}
 	if options.Unmapped {
-		C.sb_unmap(&params)
+		C.sb_unmap(&params) //nolint:gocritic // it faults the comparison that cgo writes here
 	}
 	cPath := C.CString(path)
 	defer C.free(unsafe.Pointer(cPath))
