@@ -26,10 +26,14 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"stepbeam": m
 
 // environment is all that a command inherits. The race detector would sleep a second at each exit.
 func environment(home string) []string {
-	return []string{
+	variables := []string{
 		"PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH"), "STEPBEAM_PYTHON=" + os.Getenv("STEPBEAM_PYTHON"),
 		"HOME=" + home, "STEPBEAM_OFFLINE=1", "GORACE=atexit_sleep_ms=0",
 	}
+	if devices, ok := os.LookupEnv("GGML_VK_VISIBLE_DEVICES"); ok { // an empty list would hide every device
+		variables = append(variables, "GGML_VK_VISIBLE_DEVICES="+devices)
+	}
+	return variables
 }
 
 // TestScripts runs testdata/*.txtar. There, "exits N COMMAND" checks an exit code, and $MODEL is a tiny GGUF.

@@ -17,7 +17,7 @@ type manyFlags struct {
 }
 
 func (f *manyFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, otherwise 2)")
+	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, 4 for beam, 2 for self-consistency)")
 	f.data.register(cmd)
 	f.searchFlags.register(cmd)
 }
@@ -36,6 +36,8 @@ func (f *manyFlags) questionsInFlight() int {
 		return f.parallel
 	case f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
 		return 8
+	case f.settings.Method == search.Beam:
+		return 4
 	}
 	return 2
 }

@@ -148,7 +148,8 @@ func TestABadModelFileIsNamedForWhatItIs(t *testing.T) {
 		"is a truncated GGUF":  good[:len(good)-1000],
 		"is a Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 80704\n",
 		"is an HTML page":      "<!DOCTYPE html>\n<title>Sign in</title>",
-		"llama.cpp crashes on": strings.Replace(good, layers+"\x02\x00", layers+"\xff\xff", 1), // an assertion limits the layers
+		"has 65535 layers":     strings.Replace(good, layers+"\x02\x00", layers+"\xff\xff", 1),
+		"llama.cpp crashes on": strings.Replace(good, "\x02\x00\x00\x00\x00\x00\x00\x00ab", "\x02\x00\x00\x00\x00\x00\x00\x00\u0100", 1), // a token twice
 	} {
 		writeFile(t, u.file("bad.gguf"), data)
 		for range 2 { // a file that failed is not remembered as tried

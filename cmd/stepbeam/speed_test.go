@@ -1,0 +1,76 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stepbeam/stepbeam/internal/bench"
+	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// Drawing bytes almost evenly, rollouts end their lines and are judged.
+const babble = " --style cot --beams 1 --max-steps 1 --max-step-tokens 500 --temperature 100 --top-k 0 --context 8192 --json"
+
+func TestASecondAskComputesNoExampleUnlessItsSnapshotIsBad(t *testing.T) {
+	t.Parallel()
+	u, model := newUser(t), tinyModel(t)
+	preambleRows := func(question string, flags ...string) int {
+		stdout, _ := u.run(0, "", on(model, "ask "+question+babble, flags...)...)
+		return decode[search.Result](t, stdout).Cost.PreambleTokens
+	}
+	first := preambleRows("2+4?")
+	equal(t, []int{preambleRows("7-1?"), preambleRows("2+4?", "--snapshots", "0")}, []int{0, first})
+
+	files, err := filepath.Glob(u.file(".cache/stepbeam/snapshots/*.kv.zst"))
+	check(t, err)
+	equal(t, len(files), 2) // the generator's and the judge's
+	check(t, os.Rename(files[0], files[1]))
+	equal(t, []int{preambleRows("2+4?"), preambleRows("7-1?")}, []int{first, 0})
+}
+
+func (u *user) bench(model, flags string, more ...string) (bench.Result, string) {
+	u.Helper()
+	writeFile(u.T, u.file("q.csv"), "question,answer\n1 + 1?,2\n2 + 2?,4\n3 + 3?,6\n")
+	stdout, _ := u.run(0, "", on(model, "bench custom --data q.csv --json "+flags, more...)...)
+	return decode[bench.Result](u.T, stdout), stdout
+}
+
+func TestBenchRunsWithoutAPeer(t *testing.T) {
+	t.Parallel()
+	r, stdout := newUser(t).bench(tinyModel(t), "--limit 2"+babble)
+	hasFields(t, decode[any](t, stdout), "model questions peer_flags vs_server vs_no_reuse computed_over_minimum share_in_llama")
+	equal(t, []any{r.Questions, r.NoReuse.Questions, r.VsServer == nil, r.Work.Rows}, []any{2, 1, true, r.Stepbeam.ComputedTokens})
+	if r.ComputedOverMinimum < 1 || r.ComputedOverMinimum > 1.05 || r.NoReuse.ComputedTokens < 2*r.Stepbeam.Rounds[0].ComputedTokens {
+		t.Errorf("got %s", stdout)
+	}
+}
+
+func TestBenchStartsThePeerAndDropsASettingThatItRefuses(t *testing.T) {
+	peer := os.Getenv("STEPBEAM_PEER")
+	if peer == "" {
+		t.Skip(`needs llama-server in STEPBEAM_PEER, which "make test" sets after "make peer"`)
+	}
+	r, _ := newUser(t).bench(testmodel.SmolLM2(t, "f16"), "--limit 1 --method direct --max-tokens 4 --skip-no-reuse",
+		"--peer", peer, "--peer-flags", "--no-such-flag", "--peer-flags", "-np 1")
+	equal(t, []any{*r.PeerFlags, r.Server.Questions, r.Server.PaperTokens > 0}, []any{"-np 1", 1, true})
+	contains(t, r.Screened[0].Dropped, "--no-such-flag")
+}
+
+func TestBadSpeedFlagsAreNamed(t *testing.T) {
+	t.Parallel()
+	u, model := newUser(t), tinyModel(t)
+	for line, want := range map[string]string{
+		"bench --peer nowhere":     "--peer must name a llama-server",
+		"bench --peer-flags=-np":   "--peer-flags needs --peer",
+		"bench --peer-servers 3":   "--peer-servers must be 1 or 2",
+		"bench --no-reuse":         "bench chooses its arms itself",
+		"ask 1+1 --kv-type q3":     "--kv-type must be f16 or q8_0",
+		"ask 1+1 --snapshots -1":   "--snapshots must be from 0",
+		"ask 1+1 --verdict medium": "--verdict must be one of",
+	} {
+		_, stderr := u.run(2, "", on(model, line)...)
+		contains(t, stderr, want)
+	}
+}
