@@ -7,7 +7,12 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-const maxParallel = 256
+const (
+	maxParallel = 256
+	// Every row attends over the cells of all questions in flight, so beyond
+	// full batches a further question only makes each row dearer.
+	candidatesInFlight = 40
+)
 
 // manyFlags are those of the commands that solve a task's questions.
 type manyFlags struct {
@@ -17,7 +22,7 @@ type manyFlags struct {
 }
 
 func (f *manyFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, 4 for beam, 2 for self-consistency)")
+	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for greedy and direct, up to 4 for beam, 2 for self-consistency)")
 	f.data.register(cmd)
 	f.searchFlags.register(cmd)
 }
@@ -37,7 +42,7 @@ func (f *manyFlags) questionsInFlight() int {
 	case f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
 		return 8
 	case f.settings.Method == search.Beam:
-		return 4
+		return max(1, min(4, candidatesInFlight/(f.settings.Beams*f.settings.Rollouts)))
 	}
 	return 2
 }
