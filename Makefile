@@ -61,9 +61,13 @@ test: prerequisites
 	@$(MAKE) -j4 llama python-packages linters prefetch MODEL=smollm2-135m:f16
 	@$(MAKE) -j1 lint go-test
 
-# One package at a time, since llama.cpp's threads spin while they wait for each other.
+# These packages get the machine to themselves: llama.cpp's threads spin while they
+# wait for each other, and the sandbox's tests meet its time limits.
+TESTED_ALONE := ./cmd/... ./engine/llama ./engine/remote ./internal/llamacpp ./internal/sandbox ./models/...
+
 go-test: llama
-	$(CGO) STEPBEAM_PEER=$(wildcard $(PEER)) go test -race -p 1 ./...
+	$(CGO) go test -race $$(go list ./... | grep -vxF "$$(go list $(TESTED_ALONE))")
+	$(CGO) STEPBEAM_PEER=$(wildcard $(PEER)) go test -race -p 1 $(TESTED_ALONE)
 
 lint: llama linters
 	$(CGO) go vet ./...
