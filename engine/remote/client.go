@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
@@ -21,6 +23,7 @@ const (
 	maxReply       = 64 << 20 // bytes; a whole vocabulary's probabilities fit
 	maxConnections = 256
 	maxRetries     = 8
+	maxResends     = 3
 	firstPause     = 250 * time.Millisecond // doubling, the pauses add up to a minute
 	longestPause   = time.Minute
 )
@@ -117,7 +120,7 @@ func (c *client) decode(data []byte, reply any) error {
 // send returns the body of a successful reply. It tries again while the server is loading or overloaded.
 func (c *client) send(ctx context.Context, path string, request object) (io.ReadCloser, error) {
 	for retries := 0; ; retries++ {
-		response, err := c.sendOnce(ctx, path, request)
+		response, err := c.deliver(ctx, path, request)
 		if err != nil {
 			return nil, err
 		}
@@ -138,6 +141,19 @@ func (c *client) send(ctx context.Context, path string, request object) (io.Read
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-time.After(min(pause, longestPause)):
+		}
+	}
+}
+
+// deliver sends a request again if its connection breaks before any reply. net/http does that only for
+// a kept connection, and not when it breaks during the write. No request changes what a later one returns.
+func (c *client) deliver(ctx context.Context, path string, request object) (*http.Response, error) {
+	for resends := 0; ; resends++ {
+		var connected atomic.Bool
+		trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+		response, err := c.sendOnce(httptrace.WithClientTrace(ctx, trace), path, request)
+		if err == nil || !connected.Load() || ctx.Err() != nil || resends == maxResends {
+			return response, err
 		}
 	}
 }

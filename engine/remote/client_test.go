@@ -3,6 +3,7 @@ package remote
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -37,6 +38,26 @@ func TestOnlyTemporaryFailuresAreRetried(t *testing.T) {
 		got := score(t, open(t, serve(t, server)), engine.Text("x"), " ")
 		if int(tries.Load()) != c.tries || (got.Err == nil) != c.succeeds {
 			t.Errorf("%+v: got %v after %d tries", c, got.Err, tries.Load())
+		}
+	}
+}
+
+func TestARequestWhoseConnectionBreaksIsSentAgain(t *testing.T) {
+	for _, breaks := range []int{1, maxResends, maxResends + 1} {
+		var tries atomic.Int32
+		c, err := newClient(serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if int(tries.Add(1)) <= breaks {
+				panic(http.ErrAbortHandler)
+			}
+			_, _ = io.Copy(w, r.Body)
+		})), "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var echo struct{ Prompt string }
+		err = c.call(t.Context(), "/completion", object{"prompt": "x"}, &echo)
+		if arrives := breaks <= maxResends; (err == nil) != arrives || (echo.Prompt == "x") != arrives || int(tries.Load()) != min(breaks, maxResends)+1 {
+			t.Errorf("with %d breaks, got %+v and %v after %d tries", breaks, echo, err, tries.Load())
 		}
 	}
 }
