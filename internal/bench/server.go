@@ -40,18 +40,19 @@ func (s LlamaServer) Candidates(parallel int) []Peer {
 		return s.Peer(flags, servers, parallel)
 	}
 	// It gives a third of the slots each to the generator, its forks and the judge.
-	wide, few := 3*s.Settings.Beams, 1
+	// Each question in flight needs as many again. With fewer, whole trees evict each other, which screening is too shallow to show.
+	wide, few, many := 3*s.Settings.Beams, 1, min(parallel, 2)
 	switch s.Settings.Method {
 	case search.SelfConsistency:
 		wide = 3 * s.Settings.Samples
 	case search.Greedy, search.Direct: // only other questions can fill a batch
-		wide, few = (3*parallel+1)/2, parallel
+		wide, few, many = (3*parallel+1)/2, parallel, parallel
 	}
 	return []Peer{
 		setting(wide, flash, "", 1, few),
 		setting(wide, other, "", 1, few),
 		setting(wide, flash, " --kv-unified", 1, few),
-		setting(2*wide, flash, "", 1, parallel),
+		setting(2*wide, flash, "", 1, many),
 		setting(6, flash, "", 1, few),
 		setting(1, flash, "", 2, 1),
 	}
