@@ -64,8 +64,10 @@ func tokenize(t *testing.T, model *llama.Model, parts ...engine.Part) []int32 {
 	return tokens
 }
 
-func agree(a, b []float64) bool {
-	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Abs(x-y) <= tolerance })
+func agree(a, b []float64) bool { return within(tolerance, a, b) }
+
+func within(bound float64, a, b []float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Abs(x-y) <= bound })
 }
 
 func TestConformance(t *testing.T) { enginetest.TestModel(t, smolLM2(t, llama.Options{Context: 512})) }
@@ -105,30 +107,33 @@ func TestScoresAgreeWithTransformers(t *testing.T) {
 	}
 }
 
-// A tree of verdicts grows over two calls, in a roomy cache and in one that must evict.
-func TestSharingMovesVerdictsOnlyWithinTolerance(t *testing.T) {
+// verdicts grows a tree of them over two calls.
+func verdicts(t *testing.T, model engine.Model) (logProbs []float64, total engine.Usage) {
+	t.Helper()
 	preamble := strings.Repeat("It costs 6 * 4 = 24 dollars.\n# Is this step (A) correct or (B) incorrect?\n# Verdict: (A)\n", 2)
 	steps := []string{"She has 3 + 4 = 7 pens.\n", "She has 3 + 4 = 8 pens.\n", "He takes 2 away.\n"}
-	verdicts := func(options llama.Options) (logProbs []float64, total engine.Usage) {
-		model, scope := smolLM2(t, options), new(engine.Scope)
-		for _, parents := range [][]string{{""}, {steps[0], steps[2]}} {
-			var requests []engine.ScoreRequest
-			for _, parent := range parents {
-				for _, step := range steps {
-					parts := []engine.Part{{Text: preamble}, {Text: parent + step + "# Is this step (A) correct or (B) incorrect?\n# Verdict: ("}}
-					requests = append(requests, engine.ScoreRequest{Prompt: engine.Prompt{Parts: parts, Preamble: 1}, Scope: scope, Labels: []string{"A", "B"}})
-				}
-			}
-			for _, result := range score(t, model, requests...) {
-				logProbs = append(logProbs, result.LogProbs...)
-				total.Computed, total.Reused = total.Computed+result.Usage.Computed, total.Reused+result.Usage.Reused
+	scope := new(engine.Scope)
+	for _, parents := range [][]string{{""}, {steps[0], steps[2]}} {
+		var requests []engine.ScoreRequest
+		for _, parent := range parents {
+			for _, step := range steps {
+				parts := []engine.Part{{Text: preamble}, {Text: parent + step + "# Is this step (A) correct or (B) incorrect?\n# Verdict: ("}}
+				requests = append(requests, engine.ScoreRequest{Prompt: engine.Prompt{Parts: parts, Preamble: 1}, Scope: scope, Labels: []string{"A", "B"}})
 			}
 		}
-		return logProbs, total
+		for _, result := range score(t, model, requests...) {
+			logProbs = append(logProbs, result.LogProbs...)
+			total.Computed, total.Reused = total.Computed+result.Usage.Computed, total.Reused+result.Usage.Reused
+		}
 	}
-	want, naive := verdicts(llama.Options{NoReuse: true})
+	return logProbs, total
+}
+
+// The first cache is roomy, and the second must evict.
+func TestSharingMovesVerdictsOnlyWithinTolerance(t *testing.T) {
+	want, naive := verdicts(t, smolLM2(t, llama.Options{NoReuse: true}))
 	for _, cells := range []int{1024, 140} {
-		got, usage := verdicts(llama.Options{Context: cells})
+		got, usage := verdicts(t, smolLM2(t, llama.Options{Context: cells}))
 		if !agree(got, want) || usage.Computed+usage.Reused != naive.Computed || usage.Reused < usage.Computed {
 			t.Errorf("in %d cells: got %v at %+v, and without reuse %v at %+v", cells, got, usage, want, naive)
 		}

@@ -16,9 +16,13 @@ import (
 )
 
 func tinyFile(t *testing.T) string {
+	return converted(t, testmodel.ByteCheckpoint(t), convert.Options{})
+}
+
+func converted(t *testing.T, checkpoint string, options convert.Options) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "tiny.gguf")
-	if err := convert.Convert(t.Context(), testmodel.ByteCheckpoint(t), path, convert.Options{}); err != nil {
+	if err := convert.Convert(t.Context(), checkpoint, path, options); err != nil {
 		t.Fatal(err)
 	}
 	return path

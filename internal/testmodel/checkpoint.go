@@ -14,8 +14,17 @@ import (
 	"github.com/stepbeam/stepbeam/internal/testenv"
 )
 
-// The shape of every tiny model.
-const hidden, feedForward, heads, layers = 32, 64, 2, 2
+const layers = 2
+
+type width struct {
+	hidden, heads int
+	exponent      uint16 // of a matrix's float16s, such that it keeps a vector's length
+}
+
+var (
+	narrow = width{hidden: 32, heads: 2, exponent: 12}
+	wide   = width{hidden: 512, heads: 4, exponent: 10}
+)
 
 type object = map[string]any
 
@@ -33,15 +42,20 @@ func Llama2Checkpoint(tb testing.TB) string {
 		"tokenizer_class": "LlamaTokenizer", "add_bos_token": true, "add_eos_token": false,
 		"bos_token": token("<s>"), "eos_token": token("</s>"), "unk_token": token("<unk>"), "pad_token": nil,
 	})
-	writeModel(tb, dir, 32000)
+	writeModel(tb, dir, 32000, narrow)
 	return dir
 }
 
 // ByteCheckpoint is like [Llama2Checkpoint], but takes under 100 kB and needs no
 // reference file. Its tokenizer is byte-level BPE: <unk>, <s>, </s>, the bytes
 // in order, and "ab".
-func ByteCheckpoint(tb testing.TB) string {
-	tb.Helper()
+func ByteCheckpoint(tb testing.TB) string { return byteCheckpoint(tb, narrow) }
+
+// WideCheckpoint is like [ByteCheckpoint], with heads of 128 numbers as Llama-2
+// has. A GPU's attention kernels exist only for such sizes.
+func WideCheckpoint(tb testing.TB) string { return byteCheckpoint(tb, wide) }
+
+func byteCheckpoint(tb testing.TB, w width) string {
 	vocab := object{"ab": 3 + 256}
 	standIn := rune(256) // byte-level BPE writes unprintable bytes as the characters from here on
 	for b := range rune(256) {
@@ -61,12 +75,13 @@ func ByteCheckpoint(tb testing.TB) string {
 		"pre_tokenizer": object{"type": "ByteLevel", "add_prefix_space": false},
 		"model":         object{"type": "BPE", "vocab": vocab, "merges": [][]string{{"a", "b"}}},
 	})
-	writeModel(tb, dir, len(added)+len(vocab))
+	writeModel(tb, dir, len(added)+len(vocab), w)
 	return dir
 }
 
 // writeModel writes config.json, the index, and one shard for each layer.
-func writeModel(tb testing.TB, dir string, vocabSize int) {
+func writeModel(tb testing.TB, dir string, vocabSize int, w width) {
+	hidden, feedForward, heads := w.hidden, 2*w.hidden, w.heads
 	writeJSON(tb, dir, "config.json", object{
 		"architectures": []string{"LlamaForCausalLM"}, "model_type": "llama", "torch_dtype": "float16",
 		"hidden_size": hidden, "intermediate_size": feedForward, "hidden_act": "silu",
@@ -98,7 +113,7 @@ func writeModel(tb testing.TB, dir string, vocabSize int) {
 			shapes["lm_head.weight"] = []int{vocabSize, hidden}
 		}
 		shard := fmt.Sprintf("model-%05d-of-%05d.safetensors", layer+1, layers)
-		writeShard(tb, filepath.Join(dir, shard), shapes, random)
+		writeShard(tb, filepath.Join(dir, shard), shapes, w.exponent, random)
 		for name := range shapes {
 			index[name] = shard
 		}
@@ -106,16 +121,16 @@ func writeModel(tb testing.TB, dir string, vocabSize int) {
 	writeJSON(tb, dir, "model.safetensors.index.json", object{"weight_map": index})
 }
 
-func writeShard(tb testing.TB, path string, shapes map[string][]int, random *rand.Rand) {
+func writeShard(tb testing.TB, path string, shapes map[string][]int, matrixExponent uint16, random *rand.Rand) {
 	entries := object{"__metadata__": object{"format": "pt"}}
 	var data []byte
 	for _, name := range slices.Sorted(maps.Keys(shapes)) {
 		shape, begin := shapes[name], len(data)
 		// A float16 is a sign, 5 bits of exponent and 10 of fraction. Vectors get
-		// values from 1 to 2, and matrices from ±1/8 to ±1/4.
+		// values from 1 to 2, and matrices get either sign.
 		count, exponent, randomBits := shape[0], uint16(15), uint16(0x03FF)
 		if len(shape) == 2 {
-			count, exponent, randomBits = shape[0]*shape[1], 12, 0x83FF
+			count, exponent, randomBits = shape[0]*shape[1], matrixExponent, 0x83FF
 		}
 		for range count {
 			data = binary.LittleEndian.AppendUint16(data, exponent<<10|uint16(random.Uint32())&randomBits)
