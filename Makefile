@@ -27,7 +27,7 @@ GPU_OPTIONS_vulkan := -DGGML_VULKAN=ON
 PORTABLE_OPTIONS := -DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON -DGGML_OPENMP=OFF -DCMAKE_INSTALL_BINDIR=lib
 LLAMA_OPTIONS := $(if $(PORTABLE),$(PORTABLE_OPTIONS)) $(if $(GPU),$(or $(GPU_OPTIONS_$(GPU)),$(error GPU must be cuda or vulkan, not $(GPU))))
 # Any other build uses every instruction of this CPU, and a home folder may serve several machines and systems.
-LLAMA_KEY := $(call hash,cat third_party/llama-source.txt third_party/build-llama.sh; \
+LLAMA_KEY := $(call hash,cat third_party/llama-source.txt third_party/build-llama.sh third_party/amx-fix.h; \
 	echo $(LLAMA_OPTIONS) $(LLAMA_SOURCE); uname -m; getconf GNU_LIBC_VERSION; $(if $(PORTABLE),true,grep -m1 -E '^(flags|Features)' /proc/cpuinfo))
 LLAMA := $(abspath $(or $(LLAMA_PREFIX),$(CACHE)/llama.cpp/$(LLAMA_KEY)))
 PEER_PREFIX := $(CACHE)/llama.cpp/$(LLAMA_KEY)-server
