@@ -183,7 +183,7 @@ func (f *evalFlags) environment(s setup, local llama.Info, data dataset.Dataset)
 		return e
 	}
 	e.Model, e.JudgeModel, e.Llama, e.CPUFeatures = s.generator.Name, s.judge.Name, llama.Version(), llama.CPUFeatures()
-	e.Threads, e.GPULayers, e.FlashAttention, e.Memory = local.Threads, local.GPULayers, local.FlashAttention, local.Memory
+	e.Kernels, e.Threads, e.GPULayers, e.FlashAttention, e.Memory = local.Kernels, local.Threads, local.GPULayers, local.FlashAttention, local.Memory
 	for _, device := range llama.Devices() {
 		e.Devices = append(e.Devices, device.Description)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/fit"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // modelFlags say which model runs, and how.
 type modelFlags struct {
-	name, kvType                             string
+	name, kvType, kernels                    string
 	context, threads, gpuLayers, snapshotGiB int
 	noReuse, deterministic                   bool
 	mostContext                              int // where context is 0; 0 for the usual
@@ -34,6 +35,7 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.name, "model", defaultModel, "a short name, hf:OWNER/REPO[:QUANT], ollama:NAME[:TAG], a GGUF file or a folder of safetensors")
 	flags.IntVar(&f.context, "context", 0, "cells in the generator's KV cache, and in the judge's (default 4096, or less where memory is short)")
 	flags.StringVar(&f.kvType, "kv-type", "f16", "the KV caches' numbers: f16, or q8_0 for about half the memory")
+	flags.StringVar(&f.kernels, "kernels", kernels.Auto, "the code that computes on a CPU: auto, avx512-vnni, avx-vnni, avx2, or llama for llama.cpp's own")
 	flags.IntVar(&f.threads, "threads", 0, "CPU threads (default: all)")
 	flags.IntVar(&f.gpuLayers, "gpu-layers", 0, "layers to put on the GPU; -1 for all (default: as many as fit)")
 	flags.IntVar(&f.snapshotGiB, "snapshots", 8, "keep up to this many `GiB` of computed examples on disk; 0 for none")
@@ -50,11 +52,17 @@ func (f *modelFlags) check() error {
 
 // options are the user's own. Those left unset are for place to choose.
 func (f *modelFlags) options() llama.Options {
-	options := llama.Options{Context: f.context, Threads: f.threads, KVType: f.kvType, NoReuse: f.noReuse, Deterministic: f.deterministic}
+	options := llama.Options{Context: f.context, Threads: f.threads, Kernels: f.kernels, KVType: f.kvType, NoReuse: f.noReuse, Deterministic: f.deterministic}
 	if f.given("gpu-layers") {
 		options.GPULayers = &f.gpuLayers
 	}
 	return options
+}
+
+// chosenKernels follows check.
+func (f *modelFlags) chosenKernels() string {
+	chosen, _ := llama.ChooseKernels(f.kernels)
+	return chosen
 }
 
 // A localModel is a GGUF, with the options under which it fits.
@@ -83,7 +91,7 @@ func (f *modelFlags) placeAfresh(ctx context.Context, caches int, all []*localMo
 			return badinput.Errorf("%w", err)
 		}
 		m.options = f.options()
-		request := fit.Request{Shape: shape, Contexts: caches, KVType: fit.F16, FlashOnGPU: true, Context: cells, MostContext: f.mostContext, GPULayers: m.options.GPULayers}
+		request := fit.Request{Shape: shape.Under(f.chosenKernels()), Contexts: caches, KVType: fit.F16, FlashOnGPU: true, FlashOnCPU: f.chosenKernels() != kernels.Off, Context: cells, MostContext: f.mostContext, GPULayers: m.options.GPULayers}
 		if f.kvType == "q8_0" {
 			request.KVType, request.FlashOnCPU = fit.Q8_0, true
 		}

@@ -24,6 +24,7 @@ var localFlags = []struct{ name, advice string }{
 	{"kv-type", setOnTheServer},
 	{"snapshots", "the server keeps its own cache"},
 	{"threads", setOnTheServer},
+	{"kernels", "the server has its own"},
 	{"gpu-layers", setOnTheServer},
 	{"no-reuse", "the server decides what it reuses"},
 	{"deterministic", "the server decides what shares a batch"},

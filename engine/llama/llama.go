@@ -7,7 +7,6 @@ package llama
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -56,10 +55,9 @@ func Open(path string, options Options) (*Model, error) {
 	info := options.resolve()
 	options.Context, options.Threads, options.GPULayers = info.Context, info.Threads, &info.GPULayers // a sibling gets the same
 	w := &weights{options: options}
-	// Weights that the CPU copies into its own layout would be in memory twice if they were
-	// mapped too. Beside a GPU it copies none.
-	unmapped := !hasGPU() && slices.ContainsFunc(shape.Layers, func(l llamacpp.Layer) bool { return 2*l.Repacked > l.Bytes })
-	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped}); err != nil {
+	// Beside a GPU the CPU copies no weights into a layout of its own.
+	unmapped := !hasGPU() && shape.Under(info.Kernels).WorthUnmapping()
+	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped, Kernels: info.Kernels}); err != nil {
 		return nil, err
 	}
 	w.users.Add(1)
@@ -132,7 +130,7 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 	return &Model{weights: w, info: info, engine: engine.New(backend.Backend{
 		Context:       kv,
 		Vocabulary:    w.vocabulary,
-		Snapshots:     own.Snapshots.store(kv, info.GPULayers, options),
+		Snapshots:     own.Snapshots.store(kv, info, options),
 		Capacity:      kvcache.Size{Cells: min(info.Context, kv.Cells), Sequences: kv.Sequences},
 		BatchRows:     kv.BatchRows,
 		TrainedLength: w.TrainedLength(),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
 const (
@@ -21,6 +22,10 @@ type Options struct {
 	Threads   int  // 0 uses every CPU that the process may
 	GPULayers *int // layers to put on the GPU; nil or negative for all
 	NoReuse   bool // share nothing between rollouts or requests: the baseline, and slow
+
+	// Kernels chooses the code that computes on a CPU: "auto", the default, for the best of stepbeam's
+	// that the CPU runs, or one of them by name, or "llama" for llama.cpp's own. Beside a GPU it is "llama".
+	Kernels string
 
 	KVType    string    // of the cache's numbers: "f16", the default, or "q8_0", which takes about half the memory
 	Judge     bool      // it will mostly score, in large batches, for which a CPU attends faster in another way
@@ -41,6 +46,9 @@ func (o Options) Check() error {
 	case o.Threads < 0 || o.Threads > llamacpp.MaxThreads:
 		return badinput.Errorf("--threads must be from 1 to %d, or 0 for all, not %d", llamacpp.MaxThreads, o.Threads)
 	}
+	if _, err := ChooseKernels(o.Kernels); err != nil {
+		return err
+	}
 	return o.Snapshots.check()
 }
 
@@ -51,6 +59,7 @@ type Info struct {
 	GPULayers      int    `json:"gpu_layers"` // -1 for all, 0 where there is no GPU
 	FlashAttention bool   `json:"flash_attention"`
 	KVType         string `json:"kv_type"`
+	Kernels        string `json:"kernels"` // such as "avx2", or "llama"
 	// Memory is "attention", "sliding-window", "hybrid" or "recurrent". The last two reuse less.
 	Memory string `json:"memory"`
 }
@@ -64,9 +73,10 @@ func (o Options) resolve() Info {
 			info.GPULayers = max(-1, *o.GPULayers)
 		}
 	}
-	// On a CPU, flash attention is slower for batches under 64 rows, as a generator's are. In a
-	// judge's it skips the cells of other questions. A quantized cache cannot be read without it.
+	info.Kernels, _ = ChooseKernels(o.Kernels) // Check has seen to the error
+	// Our attention takes the place of flash attention. On a CPU llama.cpp's is slower for batches under 64 rows, as
+	// a generator's are. In a judge's it skips the cells of other questions. A quantized cache cannot be read without it.
 	info.KVType = cmp.Or(o.KVType, "f16")
-	info.FlashAttention = o.Judge || info.GPULayers != 0 || info.KVType != "f16"
+	info.FlashAttention = info.Kernels != kernels.Off || o.Judge || info.GPULayers != 0 || info.KVType != "f16"
 	return info
 }

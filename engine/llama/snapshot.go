@@ -10,6 +10,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/backend"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/internal/snapshot"
 )
 
@@ -40,25 +41,25 @@ func (s Snapshots) check() error {
 }
 
 // store returns the snapshots of a context that was made with these options, or nil if they are off.
-func (s Snapshots) store(kv *llamacpp.Context, gpuLayers int, options llamacpp.ContextOptions) backend.Snapshots {
+func (s Snapshots) store(kv *llamacpp.Context, info Info, options llamacpp.ContextOptions) backend.Snapshots {
 	if s.Dir == "" {
 		return nil
 	}
 	return snapshot.New(kv, snapshot.Options{
-		Dir: s.Dir, MaxBytes: cmp.Or(s.MaxBytes, defaultSnapshotBytes), Identity: s.identity(gpuLayers, options),
+		Dir: s.Dir, MaxBytes: cmp.Or(s.MaxBytes, defaultSnapshotBytes), Identity: s.identity(info, options),
 	})
 }
 
 // identity describes what decides a cell's contents, besides the tokens. Every
 // option of a context counts, unless it is known not to.
-func (s Snapshots) identity(gpuLayers int, options llamacpp.ContextOptions) string {
+func (s Snapshots) identity(info Info, options llamacpp.ContextOptions) string {
 	options.Cells, options.Threads = 0, 0
 	var gpus []string
 	for _, device := range Devices() {
-		if device.GPU && gpuLayers != 0 {
+		if device.GPU && info.GPULayers != 0 {
 			gpus = append(gpus, device.Name+" "+device.Description)
 		}
 	}
-	return fmt.Sprintf("model %s, build %s %q, %d layers on %q, %#v",
-		strings.ToLower(s.ModelSHA256), Version(), CPUFeatures(), gpuLayers, gpus, options)
+	return fmt.Sprintf("model %s, build %s %q, kernels %s %d, %d layers on %q, %#v",
+		strings.ToLower(s.ModelSHA256), Version(), CPUFeatures(), info.Kernels, kernels.Version, info.GPULayers, gpus, options)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
 	"github.com/stepbeam/stepbeam/models"
 )
@@ -19,6 +20,7 @@ import (
 type Findings struct {
 	LlamaVersion string         `json:"llama_version"`
 	CPUFeatures  []string       `json:"cpu_features"` // those that llama.cpp uses
+	Kernels      string         `json:"kernels"`      // those that run by default
 	Devices      []llama.Device `json:"devices"`
 	Sandbox      sandbox.Info   `json:"sandbox"`
 	Store        string         `json:"store"`
@@ -34,10 +36,13 @@ func Examine(ctx context.Context, store *models.Store) Findings {
 		Models: []string{}, Faults: []string{}, Warnings: []string{},
 	}
 	f.fault(llamacpp.CheckLibrary())
+	f.Kernels, _ = llama.ChooseKernels(kernels.Auto) // which is always a choice
 	if len(f.Devices) == 0 {
 		f.Faults = append(f.Faults, "llama.cpp has no backend; run make without LLAMA_PREFIX")
 	} else if cpu.X86.HasAVX2 && !slices.Contains(f.CPUFeatures, "AVX2") {
 		f.Warnings = append(f.Warnings, "this CPU has AVX2 and llama.cpp does not use it, which is several times slower; run make without LLAMA_PREFIX")
+	} else if cpu.X86.HasAVX2 && len(kernels.Names()) == 0 {
+		f.Warnings = append(f.Warnings, "stepbeam's kernels are off, since this llama.cpp came without a ggml-backend-impl.h that they fit; run make without LLAMA_PREFIX")
 	}
 
 	box, err := sandbox.Start(ctx, sandbox.Options{})
@@ -78,6 +83,7 @@ func (f Findings) String() string {
 	}
 	row("llama.cpp", "%s", f.LlamaVersion)
 	row("CPU", "%s", strings.Join(f.CPUFeatures, " "))
+	row("Kernels", "%s", f.Kernels)
 	for _, d := range f.Devices {
 		row("Device", "%s: %s, %.1f GB", d.Name, d.Description, float64(d.Total)/1e9)
 	}

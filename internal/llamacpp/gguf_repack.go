@@ -3,7 +3,34 @@ package llamacpp
 // #include <ggml.h>
 import "C"
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
+)
+
+// Under returns the shape with all that is repacked under some kernels, or under [kernels.Off].
+func (s Shape) Under(name string) Shape {
+	if name == kernels.Off {
+		return s
+	}
+	pack := func(w *Weights) { w.Repacked, w.packable = clampedAdd(w.Repacked, w.packable), 0 }
+	s.Layers = slices.Clone(s.Layers)
+	for i := range s.Layers {
+		pack(&s.Layers[i].Weights)
+	}
+	pack(&s.Output)
+	return s
+}
+
+// WorthUnmapping reports whether mapping the file would keep over a tenth of the weights in memory twice.
+func (s Shape) WorthUnmapping() bool {
+	all := s.Output
+	for _, layer := range s.Layers {
+		all.add(layer.Weights)
+	}
+	return all.Repacked > all.Bytes/10
+}
 
 // repackedTypes lists the types of matrix that the CPU backend copies at load,
 // given its features. It follows ggml-cpu's repack.cpp and amx/common.h.

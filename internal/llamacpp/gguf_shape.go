@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/ggufsplit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
 const maxLayers = 512 // llama.cpp's own limit
@@ -34,6 +35,7 @@ type Weights struct {
 	// Repacked is the part that this CPU's backend copies into a layout of its own.
 	// It reads the rest from the mapped file.
 	Repacked uint64
+	packable uint64 // what our kernels would copy besides
 }
 
 // ReadShape reads the shape of the GGUF at path, over all its parts. Like [CheckGGUF],
@@ -101,6 +103,8 @@ func (s *Shape) weigh(files []string, repacked []TensorType) error {
 			tensor := Weights{Bytes: size}
 			if slices.Contains(repacked, kind) {
 				tensor.Repacked = size
+			} else if !strings.Contains(name, "_exps.") && kernels.Packs(int(kind)) { // experts are a stack of matrices
+				tensor.packable = size
 			}
 			switch layer, inLayer := layerOf(name); {
 			case name == "token_embd.weight":
@@ -136,4 +140,5 @@ func layerOf(name string) (int, bool) {
 
 func (w *Weights) add(other Weights) {
 	w.Bytes, w.Repacked = clampedAdd(w.Bytes, other.Bytes), clampedAdd(w.Repacked, other.Repacked)
+	w.packable = clampedAdd(w.packable, other.packable)
 }

@@ -1,5 +1,5 @@
-// Package llamacpp is a thin binding to llama.cpp and ggml, and the module's
-// only cgo. llama.cpp aborts the process on many bad arguments, so every
+// Package llamacpp is a thin binding to llama.cpp and ggml, and with its kernels
+// the module's only cgo. llama.cpp aborts the process on many bad arguments, so every
 // function here checks in Go before it calls.
 //
 // The headers and libraries are found through CGO_CPPFLAGS and CGO_LDFLAGS,

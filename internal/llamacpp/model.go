@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
 // A Model is a GGUF's weights and vocabulary. It is safe for concurrent use.
@@ -22,6 +23,8 @@ type Model struct {
 type ModelOptions struct {
 	GPULayers int  // layers to offload; negative for all
 	Unmapped  bool // read the file instead of mapping it
+	// Kernels is one of [kernels.Names], which then takes the place of any GPU. Otherwise it is "" or [kernels.Off].
+	Kernels string
 }
 
 // LoadModel loads the GGUF at path.
@@ -36,6 +39,17 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 	}
 	if options.Unmapped {
 		C.sb_unmap(&params) //nolint:gocritic // it faults the comparison that cgo writes here
+	}
+	if options.Kernels != "" && options.Kernels != kernels.Off {
+		params.devices, params.n_gpu_layers = (*C.ggml_backend_dev_t)(kernels.Devices(options.Kernels)), math.MaxInt32
+		if options.Unmapped {
+			// llama.cpp offers a device no embedding, and would load a tied one twice.
+			overrides := (*[2]C.struct_llama_model_tensor_buft_override)(C.calloc(2, C.sizeof_struct_llama_model_tensor_buft_override))
+			defer C.free(unsafe.Pointer(overrides))
+			overrides[0].pattern, overrides[0].buft = C.CString(`^token_embd\.weight$`), C.ggml_backend_buffer_type_t(kernels.Panels(options.Kernels))
+			defer C.free(unsafe.Pointer(overrides[0].pattern))
+			params.tensor_buft_overrides = &overrides[0]
+		}
 	}
 	cPath := C.CString(path)
 	defer C.free(unsafe.Pointer(cPath))

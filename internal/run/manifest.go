@@ -99,6 +99,7 @@ type Environment struct {
 	Llama          string        `json:"llama_version"`
 	Devices        []string      `json:"devices"`
 	CPUFeatures    []string      `json:"cpu_features"`
+	Kernels        string        `json:"kernels,omitempty"` // as llama.Info has it
 	Threads        int           `json:"threads"`
 	GPULayers      int           `json:"gpu_layers"`
 	FlashAttention bool          `json:"flash_attention"`
