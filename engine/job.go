@@ -31,7 +31,8 @@ type job struct {
 
 	// next is shown the prediction that follows tokens. It returns a token to
 	// append, or false if the job is done.
-	next func(*prediction) (token, bool)
+	next  func(*prediction) (token, bool)
+	shape *shape // that next will draw from, if it draws
 
 	call   *call
 	branch kvcache.Branch

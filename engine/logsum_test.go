@@ -26,7 +26,7 @@ func plainLogSumExp(logits []float32) float64 {
 func TestLogSumExpAgreesWithThePlainSum(t *testing.T) {
 	for _, spread := range []float64{0, 0.01, 3, 50} {
 		logits := append(randomLogits(5000, spread), float32(math.Inf(-1)))
-		if got, want := logSumExp(logits), plainLogSumExp(logits); !(math.Abs(got-want) < 1e-8) {
+		if got, want := logSumExp(logits, highestOf(logits)), plainLogSumExp(logits); !(math.Abs(got-want) < 1e-8) {
 			t.Errorf("spread %v: got %v, want %v", spread, got, want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestBrokenLogitsAreNotValid(t *testing.T) {
 
 func BenchmarkLogSumExp(b *testing.B) {
 	logits := randomLogits(49152, 3)
-	for name, f := range map[string]func([]float32) float64{"table": logSumExp, "plain": plainLogSumExp} {
+	for name, f := range map[string]func([]float32) float64{"table": func(logits []float32) float64 { return logSumExp(logits, highestOf(logits)) }, "plain": plainLogSumExp} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				f(logits)

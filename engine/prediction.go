@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/stepbeam/stepbeam/internal/backend"
 )
 
 var errNotANumber = errors.New("the model's logits are not numbers: its weights may be damaged")
@@ -12,9 +14,10 @@ var errNotANumber = errors.New("the model's logits are not numbers: its weights 
 // A prediction is the model's distribution of the next token after one row. It
 // is valid until the next batch.
 type prediction struct {
-	logits []float32 // by token
-	logSum float64   // of exp(logit), over the whole vocabulary
-	shaped map[shape][]choice
+	logits  []float32 // by token
+	highest float32
+	logSum  float64 // of exp(logit), over the whole vocabulary
+	shaped  map[shape][]choice
 }
 
 // A shape is everything that turns a prediction into a distribution to draw from.
@@ -31,7 +34,8 @@ type choice struct {
 }
 
 func newPrediction(logits []float32) *prediction {
-	return &prediction{logits: logits, logSum: logSumExp(logits), shaped: map[shape][]choice{}}
+	highest := highestOf(logits)
+	return &prediction{logits: logits, highest: highest, logSum: logSumExp(logits, highest), shaped: map[shape][]choice{}}
 }
 
 func (p *prediction) valid() bool { return !math.IsNaN(p.logSum) && !math.IsInf(p.logSum, 0) }
@@ -51,14 +55,16 @@ func (p *prediction) logProb(tokens ...token) float64 {
 	return highest + math.Log(sum) - p.logSum
 }
 
-// draw turns a uniform number in [0, 1) into a token and its log-probability
-// under the shape. allowed is nil, or the tokens that agree with s.healing.
-func (p *prediction) draw(s shape, allowed []token, uniform float64) (token, float64) {
-	choices, ok := p.shaped[s]
-	if !ok {
-		choices = p.choices(s.Sampling, allowed)
-		p.shaped[s] = choices
+// shape returns the distribution to draw from, and keeps it for other rollouts.
+func (p *prediction) shape(s shape, vocabulary *backend.Vocabulary) []choice {
+	if p.shaped[s] == nil {
+		p.shaped[s] = p.choices(s.Sampling, agreeing(vocabulary, s.healing))
 	}
+	return p.shaped[s]
+}
+
+// draw turns a uniform number in [0, 1) into a token and its log-probability.
+func draw(choices []choice, uniform float64) (token, float64) {
 	var drawn choice
 	for _, c := range choices {
 		if c.weight > 0 { // rounding may leave a little of uniform after the last choice
@@ -71,25 +77,54 @@ func (p *prediction) draw(s shape, allowed []token, uniform float64) (token, flo
 	return drawn.token, math.Log(drawn.weight)
 }
 
-// choices applies the mask, the temperature, top-k and top-p.
+// choices applies the mask, the temperature, top-k and top-p. allowed is nil for all tokens.
 func (p *prediction) choices(s Sampling, allowed []token) []choice {
-	if s.Temperature == 0 {
+	var choices []choice
+	switch {
+	case s.Temperature == 0:
 		return []choice{{token: p.top(1, allowed)[0].token, weight: 1}}
+	case s.TopK == 0 && allowed == nil:
+		choices = p.possible(s.Temperature)
+	default:
+		choices = p.top(min(cmp.Or(s.TopK, len(p.logits)), len(p.logits)), allowed)
 	}
-	choices := p.top(min(cmp.Or(s.TopK, len(p.logits)), len(p.logits)), allowed)
+	highest := slices.MaxFunc(choices, func(a, b choice) int { return cmp.Compare(a.logit, b.logit) }).logit
 	for i, c := range choices {
-		choices[i].weight = math.Exp(float64(c.logit-choices[0].logit) / s.Temperature)
+		choices[i].weight = math.Exp(float64(c.logit-highest) / s.Temperature)
 	}
 	normalise(choices)
 	if s.TopP > 0 && s.TopP < 1 {
-		kept := 0
-		for mass := 0.0; mass < s.TopP && kept < len(choices); kept++ {
-			mass += choices[kept].weight
-		}
-		choices = choices[:kept]
+		choices = nucleus(choices, s.TopP)
 		normalise(choices)
 	}
 	return choices
+}
+
+// possible returns the tokens that are not negligible at a temperature. A draw needs them in no order.
+func (p *prediction) possible(temperature float64) (choices []choice) {
+	for t, logit := range p.logits {
+		if float64(p.highest-logit) <= negligible*temperature {
+			choices = append(choices, choice{token: token(t), logit: logit})
+		}
+	}
+	return choices
+}
+
+// nucleus returns the fewest choices that have a mass between them, the best first.
+func nucleus(choices []choice, mass float64) []choice {
+	// Those under this bar have less than 1-mass in all, so they need not be sorted.
+	bar := (1 - mass) / float64(len(choices))
+	choices = slices.DeleteFunc(choices, func(c choice) bool { return c.weight < bar })
+	slices.SortFunc(choices, bestFirst)
+	kept := 0
+	for sum := 0.0; sum < mass && kept < len(choices); kept++ {
+		sum += choices[kept].weight
+	}
+	return choices[:kept]
+}
+
+func bestFirst(a, b choice) int {
+	return cmp.Or(cmp.Compare(b.logit, a.logit), cmp.Compare(a.token, b.token))
 }
 
 // top returns the k most likely tokens, the best first and ties by id. One pass
@@ -97,9 +132,7 @@ func (p *prediction) choices(s Sampling, allowed []token) []choice {
 func (p *prediction) top(k int, allowed []token) []choice {
 	var best []choice
 	trim := func() {
-		slices.SortFunc(best, func(a, b choice) int {
-			return cmp.Or(cmp.Compare(b.logit, a.logit), cmp.Compare(a.token, b.token))
-		})
+		slices.SortFunc(best, bestFirst)
 		best = best[:min(k, len(best))]
 	}
 	for _, t := range allowed {

@@ -50,6 +50,7 @@ func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, 
 			drawsLeft:  min(request.MaxTokens, r.positions()-len(tokens)),
 		}
 		jobs[i] = r.newJob(tokens, request.Scope, &result.Usage, ro.next)
+		jobs[i].shape = &ro.shape
 	}
 	return jobs, nil
 }
@@ -94,7 +95,7 @@ type rollout struct {
 }
 
 func (r *rollout) next(p *prediction) (token, bool) {
-	drawn, logProb := p.draw(r.shape, agreeing(r.vocabulary, r.shape.healing), r.random.Float64())
+	drawn, logProb := draw(p.shape(r.shape, r.vocabulary), r.random.Float64())
 	r.usage.Generated++
 	r.drawsLeft--
 	if r.vocabulary.Ends(drawn) {

@@ -208,13 +208,10 @@ func (s *scheduler) decode(b batch) error {
 	return err
 }
 
-// advance gives each waiting job its prediction. Jobs on one row share the work on it.
+// advance gives each waiting job its prediction.
 func (s *scheduler) advance(b batch) {
-	predictions := map[int]*prediction{}
+	predictions := s.predict(b.waiting)
 	for _, w := range b.waiting {
-		if predictions[w.row] == nil {
-			predictions[w.row] = newPrediction(s.Context.Logits(w.row))
-		}
 		if p := predictions[w.row]; !p.valid() {
 			w.job.call.err = errNotANumber
 		} else if next, more := w.job.next(p); more {

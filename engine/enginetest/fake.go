@@ -78,6 +78,7 @@ func NewFake(options Options) *Fake {
 		Snapshots:     snapshots,
 		Capacity:      capacity,
 		BatchRows:     cmp.Or(options.BatchRows, 512),
+		Threads:       2,
 		TrainedLength: cmp.Or(options.TrainedLength, math.MaxInt32),
 		NoReuse:       options.NoReuse,
 		Recurrent:     options.Recurrent,

@@ -133,6 +133,7 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 		Snapshots:     own.Snapshots.store(kv, info, options),
 		Capacity:      kvcache.Size{Cells: min(info.Context, kv.Cells), Sequences: kv.Sequences},
 		BatchRows:     kv.BatchRows,
+		Threads:       info.Threads,
 		TrainedLength: w.TrainedLength(),
 		NoReuse:       own.NoReuse,
 		Recurrent:     w.Kind().HasStates(),

@@ -12,6 +12,7 @@ type Backend struct {
 
 	Capacity      kvcache.Size
 	BatchRows     int // the most rows in one Decode
+	Threads       int // that may work on a batch's logits; 0 for 1
 	TrainedLength int // the most positions in one sequence
 	NoReuse       bool
 	Recurrent     bool // the Context shares and truncates only whole sequences, and a row has one

@@ -1,0 +1,36 @@
+package engine
+
+import "sync"
+
+// predict does the work that visits the whole vocabulary, on as many threads as decoding had. Jobs on one row share it.
+func (s *scheduler) predict(waiting []waiter) []*prediction {
+	predictions, jobs := make([]*prediction, s.BatchRows), map[int][]*job{}
+	for _, w := range waiting {
+		jobs[w.row] = append(jobs[w.row], w.job)
+	}
+	work := make(chan func(), len(jobs))
+	for row := range jobs {
+		logits := s.Context.Logits(row)
+		work <- func() {
+			predictions[row] = newPrediction(logits)
+			for _, j := range jobs[row] {
+				if j.shape != nil && predictions[row].valid() {
+					predictions[row].shape(*j.shape, s.Vocabulary)
+				}
+			}
+		}
+	}
+	close(work)
+	drain := func() {
+		for do := range work {
+			do()
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(s.Threads, len(jobs)) - 1 {
+		helpers.Go(drain)
+	}
+	drain()
+	helpers.Wait()
+	return predictions
+}
