@@ -3,6 +3,7 @@ package llamacpp
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -99,7 +100,7 @@ func (s *ggufScanner) scan() uint64 {
 	var dataSize uint64
 	for ; tensors > 0 && s.err == nil; tensors-- {
 		s.skip(s.uint(8)) // the name
-		_, offset, size := s.tensor()
+		_, offset, size, _ := s.tensor()
 		dataSize = max(dataSize, clampedAdd(offset, size))
 	}
 	if dataSize == 0 {
@@ -133,19 +134,20 @@ func (s *ggufScanner) skipValue() {
 	}
 }
 
-// tensor reads what follows the name in a tensor's entry. The offset is within the data.
-func (s *ggufScanner) tensor() (kind TensorType, offset, size uint64) {
-	values := uint64(1)
+// tensor reads what follows the name in a tensor's entry. The offset is within the data. A vector has one row.
+func (s *ggufScanner) tensor() (kind TensorType, offset, size, rows uint64) {
+	values, width := uint64(1), uint64(0)
 	for dims := s.uint(4); dims > 0 && s.err == nil; dims-- {
 		values = clampedMul(values, s.uint(8))
+		width = cmp.Or(width, values)
 	}
 	kind, offset = TensorType(s.uint(4)), s.uint(8)
 	blockValues, blockBytes := kind.block()
 	if blockValues == 0 {
 		s.failf("has a tensor of ggml type %d, which this build of llama.cpp lacks; choose another quantization", kind)
-		return 0, 0, 0
+		return 0, 0, 0, 0
 	}
-	return kind, offset, clampedMul(values/uint64(blockValues), uint64(blockBytes))
+	return kind, offset, clampedMul(values/uint64(blockValues), uint64(blockBytes)), values / max(1, width)
 }
 
 func (s *ggufScanner) uint(size int) uint64 {

@@ -11,7 +11,7 @@ import (
 
 const maxLayers = 512 // llama.cpp's own limit
 
-// A Shape is what a model's use of memory follows from.
+// A Shape is what a model's use of memory and arithmetic follow from.
 type Shape struct {
 	Architecture      string
 	Width, Vocabulary int
@@ -36,6 +36,8 @@ type Weights struct {
 	// It reads the rest from the mapped file.
 	Repacked uint64
 	packable uint64 // what our kernels would copy besides
+	// MultiplyAdds is what the matrices among them cost a row. Only the experts that a row uses count.
+	MultiplyAdds float64
 }
 
 // ReadShape reads the shape of the GGUF at path, over all its parts. Like [CheckGGUF],
@@ -44,6 +46,7 @@ type Weights struct {
 func ReadShape(path string) (Shape, error) {
 	var shape Shape
 	var unloaded int
+	var expertsUsed float64
 	err := readHeader(path, func(m *metadataReader) {
 		const architectureKey = "general.architecture"
 		if m.seek(architectureKey, ggufString) {
@@ -55,11 +58,12 @@ func ReadShape(path string) (Shape, error) {
 			shape.Vocabulary = int(m.uint(8))
 		}
 		shape.Layers = m.layers(prefix, shape.Width)
+		expertsUsed = float64(m.number(prefix+"expert_used_count", 1)) / float64(max(1, m.number(prefix+"expert_count", 1)))
 		// The last layers of some models predict further tokens, and are not loaded.
 		unloaded = min(m.number(prefix+"nextn_predict_layers", 0), len(shape.Layers))
 	})
 	if err == nil {
-		err = shape.weigh(ggufsplit.Parts(path), repackedTypes(CPUFeatures()))
+		err = shape.weigh(ggufsplit.Parts(path), repackedTypes(CPUFeatures()), expertsUsed)
 	}
 	if err != nil {
 		return Shape{}, err
@@ -92,19 +96,25 @@ func (m *metadataReader) layers(prefix string, width int) []Layer {
 	return layers
 }
 
-// weigh adds each tensor in files to the part of the shape that it belongs to.
-func (s *Shape) weigh(files []string, repacked []TensorType) error {
+// weigh adds each tensor in files to the part of the shape that it belongs to. expertsUsed is a share of them all.
+func (s *Shape) weigh(files []string, repacked []TensorType, expertsUsed float64) error {
 	var embedding Weights
 	tied, kinds := true, layerKinds{}
 	addTensors := func(m *metadataReader) {
 		for tensors := m.seekTensors(); tensors > 0 && m.err == nil; tensors-- {
 			name := m.text("a tensor's name")
-			kind, _, size := m.tensor()
+			kind, _, size, rows := m.tensor()
 			tensor := Weights{Bytes: size}
 			if slices.Contains(repacked, kind) {
 				tensor.Repacked = size
 			} else if !strings.Contains(name, "_exps.") && kernels.Packs(int(kind)) { // experts are a stack of matrices
 				tensor.packable = size
+			}
+			if blockValues, blockBytes := kind.block(); rows > 1 {
+				tensor.MultiplyAdds = float64(size) / float64(blockBytes) * float64(blockValues)
+			}
+			if strings.Contains(name, "_exps.") {
+				tensor.MultiplyAdds *= expertsUsed
 			}
 			switch layer, inLayer := layerOf(name); {
 			case name == "token_embd.weight":
@@ -141,4 +151,5 @@ func layerOf(name string) (int, bool) {
 func (w *Weights) add(other Weights) {
 	w.Bytes, w.Repacked = clampedAdd(w.Bytes, other.Bytes), clampedAdd(w.Repacked, other.Repacked)
 	w.packable = clampedAdd(w.packable, other.packable)
+	w.MultiplyAdds += other.MultiplyAdds
 }

@@ -46,7 +46,7 @@ func TestReadShapeWeighsEachPart(t *testing.T) {
 		{"token_embd.weight", F16, 3, 64}, {"blk.0.a.weight", Q4_0, 8, 64}, {"blk.0.b.weight", F32, 1, 64},
 		{"blk.1.a.weight", F16, 1, 64}, {"blk.2.stray.weight", F16, 1, 64}, {"output_norm.weight", F32, 1, 64}, {"output.weight", F32, 3, 64},
 	}
-	first := Weights{Bytes: 8*36 + 256}
+	first := Weights{Bytes: 8*36 + 256, MultiplyAdds: 8 * 64}
 	if slices.Contains(repackedTypes(CPUFeatures()), Q4_0) {
 		first.Repacked = 8 * 36
 	}
@@ -62,9 +62,22 @@ func TestReadShapeWeighsEachPart(t *testing.T) {
 			t.Fatal(err)
 		}
 		shape, err := ReadShape(file.Name())
-		if err != nil || shape.Width != 64 || shape.Layers[0].Weights != first || shape.Layers[1].Weights != (Weights{Bytes: 128}) || shape.Output.Bytes != c.output {
+		if err != nil || shape.Width != 64 || shape.Layers[0].Weights != first || shape.Layers[1].Weights != (Weights{Bytes: 128}) || shape.Output.Bytes != c.output || shape.Output.MultiplyAdds != 3*64 {
 			t.Errorf("%s: got %+v, %v", name, shape, err)
 		}
+	}
+}
+
+func TestARowPaysOnlyForTheExpertsThatItUses(t *testing.T) {
+	file, metadata := createGGUF(t), twoLayers(Metadata{"x.expert_count": uint32(8), "x.expert_used_count": uint32(2)})
+	if _, err := NewGGUFWriter(file, metadata, []TensorInfo{{"blk.0.ffn_up_exps.weight", F16, 8 * 3, 64}}); err != nil {
+		t.Fatal(err)
+	}
+	if err := file.Truncate(1 << 16); err != nil {
+		t.Fatal(err)
+	}
+	if shape, err := ReadShape(file.Name()); err != nil || shape.Layers[0].MultiplyAdds != 2*3*64 {
+		t.Errorf("got %+v, %v", shape, err)
 	}
 }
 
