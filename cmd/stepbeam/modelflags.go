@@ -107,7 +107,7 @@ func (f *modelFlags) placeAfresh(ctx context.Context, caches int, all []*localMo
 		if dir := m.store.Dir(); dir != "" && f.snapshotGiB > 0 {
 			m.options.Snapshots = llama.Snapshots{Dir: filepath.Join(dir, "snapshots"), ModelSHA256: m.SHA256, MaxBytes: int64(f.snapshotGiB) << 30}
 		}
-		if err := tryOnce(ctx, m.store, m.Model); err != nil {
+		if err := tryOnce(ctx, m.store, m.Model, trial{kernels: f.chosenKernels()}); err != nil {
 			return err
 		}
 	}

@@ -89,7 +89,7 @@ func (f *roscoeFlags) prepare(ctx context.Context, e run.Experiment) (models.Mod
 	if err != nil {
 		return models.Model{}, err
 	}
-	return file.Model, tryOnce(ctx, file.store, file.Model, "--embedder")
+	return file.Model, tryOnce(ctx, file.store, file.Model, trial{embedder: true})
 }
 
 // score scores a run's chains, in the order of its results, and stores the scores in the run if it can.

@@ -56,8 +56,8 @@ func Open(path string, options Options) (*Model, error) {
 	options.Context, options.Threads, options.GPULayers = info.Context, info.Threads, &info.GPULayers // a sibling gets the same
 	w := &weights{options: options}
 	// Beside a GPU the CPU copies no weights into a layout of its own.
-	unmapped := !hasGPU() && shape.Under(info.Kernels).WorthUnmapping()
-	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped, Kernels: info.Kernels}); err != nil {
+	unmapped := !hasGPU() && !options.NoRepack && shape.Under(info.Kernels).WorthUnmapping()
+	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped, NoRepack: options.NoRepack, Kernels: info.Kernels}); err != nil {
 		return nil, err
 	}
 	w.users.Add(1)

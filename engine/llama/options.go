@@ -31,6 +31,9 @@ type Options struct {
 	Judge     bool      // it will mostly score, in large batches, for which a CPU attends faster in another way
 	Snapshots Snapshots // unused with NoReuse or Deterministic, and unless [Info].Memory is "attention"
 
+	// NoRepack keeps llama.cpp's own kernels from copying weights into a faster layout, so that they stay in the mapped file.
+	NoRepack bool
+
 	// Deterministic makes results independent of other work, earlier or concurrent. The process's
 	// deterministic models then serve one Solve of package search at a time, or one call outside any.
 	Deterministic bool

@@ -23,6 +23,7 @@ type Model struct {
 type ModelOptions struct {
 	GPULayers int  // layers to offload; negative for all
 	Unmapped  bool // read the file instead of mapping it
+	NoRepack  bool // keep weights out of the CPU backend's own layouts
 	// Kernels is one of [kernels.Names], which then takes the place of any GPU. Otherwise it is "" or [kernels.Off].
 	Kernels string
 }
@@ -37,6 +38,7 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 	if options.GPULayers >= 0 {
 		params.n_gpu_layers = C.int32_t(min(options.GPULayers, math.MaxInt32))
 	}
+	params.use_extra_bufts = C.bool(!options.NoRepack)
 	if options.Unmapped {
 		C.sb_unmap(&params) //nolint:gocritic // it faults the comparison that cgo writes here
 	}
