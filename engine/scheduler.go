@@ -199,7 +199,13 @@ func (s *scheduler) decode(b batch) error {
 	start := time.Now()
 	err := s.Context.Decode(rows)
 	took := time.Since(start)
-	probe.From(s.jobs[0].call.ctx).Decoded(len(rows), took)
+	logitRows := 0
+	for _, row := range rows {
+		if row.Logits {
+			logitRows++
+		}
+	}
+	probe.From(s.jobs[0].call.ctx).Decoded(len(rows), logitRows, took)
 	perRow := took / time.Duration(len(rows))
 	for usage, n := range b.preambleRows {
 		usage.PreambleComputed += n

@@ -8,25 +8,27 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/bench"
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/search"
 )
 
-const benchQuestions = 10
+const benchQuestions = 6
 
 type benchFlags struct {
 	manyFlags
-	out         output
-	peer        peerFlags
-	skipNoReuse bool
+	out                      output
+	peer                     peerFlags
+	withNoReuse, skipNoReuse bool
 }
 
 func benchCommand() *cobra.Command {
 	var flags benchFlags
 	cmd := &cobra.Command{
 		Use:   "bench [TASK]",
-		Short: "Time the same searches through stepbeam, --no-reuse and llama-server",
-		Long: "Time the same searches through stepbeam, through --no-reuse and, with --peer, through llama-server\n" +
-			"at the best of its settings. It takes 10 questions of gsm8k unless told otherwise, and one more to warm up.",
+		Short: "Time the same searches through stepbeam, --kernels llama and llama-server",
+		Long: "Time the same searches through stepbeam, through --kernels llama and, with --peer, through llama-server\n" +
+			"at its best known setting. It takes 6 questions of gsm8k unless told otherwise, and one more to warm up.",
 		Example: "  stepbeam bench --model smollm2-360m --peer ./llama-server",
 		Args:    asInUsage,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -35,10 +37,11 @@ func benchCommand() *cobra.Command {
 	}
 	flags.out.register(cmd)
 	flags.peer.register(cmd)
-	cmd.Flags().BoolVar(&flags.skipNoReuse, "skip-no-reuse", false, "leave out the slow --no-reuse arm")
+	cmd.Flags().BoolVar(&flags.withNoReuse, "with-no-reuse", false, "add the slow --no-reuse arm, on the first question")
+	cmd.Flags().BoolVar(&flags.skipNoReuse, "skip-no-reuse", false, "leave that arm out, as is the default")
 	flags.register(cmd)
-	cmd.Flags().Lookup("limit").Usage = "time the first `N` questions (default 10)"
-	for _, name := range []string{"no-reuse", "snapshots", "print-prompts", "judge-model"} {
+	cmd.Flags().Lookup("limit").Usage = "time the first `N` questions (default 6)"
+	for _, name := range []string{"no-reuse", "snapshots", "print-prompts", "judge-model", "skip-no-reuse"} {
 		_ = cmd.Flags().MarkHidden(name) // it fails only for an unknown flag
 	}
 	return cmd
@@ -77,11 +80,12 @@ func (f *benchFlags) run(ctx context.Context, taskName string) error {
 		problems = append(problems, s.poser.Problem(q))
 	}
 	last := len(problems) - 1
-	b := bench.Bench{WarmUp: problems[last], Problems: problems[:last], Stepbeam: f.localArm(s), Log: note}
-	b.Peers = f.peer.settings(s.generator, f.settings, f.questionsInFlight())
-	if !f.skipNoReuse {
-		s.generator.options.NoReuse = true
-		b.NoReuse = f.localArm(s)
+	b := bench.Bench{WarmUp: problems[last], Problems: problems[:last], Log: note}
+	if b.Weights, err = multiplyAdds(s.generator.Path); err != nil {
+		return err
+	}
+	if err := f.addArms(ctx, &b, s); err != nil {
+		return err
 	}
 	result, err := b.Run(ctx)
 	if err != nil {
@@ -102,13 +106,49 @@ func (f *benchFlags) addWarmUpQuestion() {
 	}
 }
 
-func (f *benchFlags) localArm(from setup) bench.Opener {
+func (f *benchFlags) addArms(ctx context.Context, b *bench.Bench, ours setup) error {
+	b.Stepbeam, b.Parallel = f.localArm(ours), f.questionsInFlight()
+	stockFlags, stock := f.manyFlags, ours
+	if f.model.chosenKernels() != kernels.Off {
+		// The stock arm is placed anew, so that it gets every default that --kernels llama has.
+		stockFlags.model.kernels = kernels.Off
+		caches := 1
+		if f.settings.Method.Guided() {
+			caches = 2
+		}
+		if err := stockFlags.model.place(ctx, caches, &stock.generator); err != nil {
+			return err
+		}
+		b.Stock = stockFlags.localArm(stock)
+	}
+	b.Peers = f.peer.settings(stock.generator, f.settings, stockFlags.questionsInFlight())
+	if f.withNoReuse && !f.skipNoReuse {
+		ours.generator.options.NoReuse = true
+		b.NoReuse = f.localArm(ours)
+	}
+	return nil
+}
+
+func (f *manyFlags) localArm(from setup) bench.Opener {
 	return func(context.Context) (bench.Arm, error) {
 		s := &session{Solver: search.Solver{Settings: f.settings}}
 		if err := s.load(from, nil); err != nil {
 			s.close()
 			return bench.Arm{}, err
 		}
-		return bench.Arm{Solver: s.Solver, Parallel: f.questionsInFlight(), Close: s.close}, nil
+		arm := bench.Arm{Solver: s.Solver, Parallel: f.questionsInFlight(), Close: s.close, Kernels: s.info.Kernels}
+		if s.info.Kernels != kernels.Off {
+			arm.Peak = func() float64 { return kernels.Peak(s.info.Kernels, s.info.Threads) }
+		}
+		return arm, nil
 	}
+}
+
+func multiplyAdds(path string) (bench.MultiplyAdds, error) {
+	shape, err := llamacpp.ReadShape(path)
+	weights := bench.MultiplyAdds{Logits: shape.Output.MultiplyAdds}
+	for _, layer := range shape.Layers {
+		weights.Row += layer.MultiplyAdds
+	}
+	return weights, err
 }

@@ -18,12 +18,14 @@ type peerFlags struct {
 	flags    []string
 	servers  int
 	parallel int
+	screen   bool
 }
 
 func (f *peerFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.path, "peer", "", "the `PATH` of the llama-server to compare with")
-	flags.StringArrayVar(&f.flags, "peer-flags", nil, "screen these `FLAGS` of llama-server instead of the built-in settings; repeat it for each setting")
+	flags.BoolVar(&f.screen, "screen", false, "try six settings of llama-server and time the fastest, instead of the best known one")
+	flags.StringArrayVar(&f.flags, "peer-flags", nil, "give llama-server these `FLAGS` instead of a built-in setting; repeat it to screen several")
 	flags.IntVar(&f.servers, "peer-servers", 1, "with --peer-flags: 2 gives the judge a server of its own")
 	flags.IntVar(&f.parallel, "peer-parallel", 1, "with --peer-flags: the peer's questions in flight")
 }
@@ -38,6 +40,8 @@ func (f *peerFlags) check() error {
 		return badinput.Errorf("--peer-servers and --peer-parallel go with --peer-flags")
 	case f.path == "" && f.flags != nil:
 		return badinput.Errorf("--peer-flags needs --peer PATH")
+	case f.path == "" && f.screen:
+		return badinput.Errorf("--screen needs --peer PATH")
 	}
 	if _, err := exec.LookPath(f.path); f.path != "" && err != nil {
 		return badinput.Errorf("--peer must name a llama-server, such as \"make peer\" builds: %w", err)
@@ -45,7 +49,7 @@ func (f *peerFlags) check() error {
 	return nil
 }
 
-// settings returns the peers to screen: none without --peer.
+// settings returns the peers to choose from: none without --peer.
 func (f *peerFlags) settings(model localModel, settings search.Settings, parallel int) []bench.Peer {
 	if f.path == "" {
 		return nil
@@ -55,10 +59,12 @@ func (f *peerFlags) settings(model localModel, settings search.Settings, paralle
 		Path: f.path, Model: model.Path, Settings: settings,
 		Context: o.Context, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), GPULayers: *o.GPULayers, KVType: o.KVType,
 	}
-	if f.flags == nil {
-		return server.Candidates(parallel)
-	}
 	var peers []bench.Peer
+	if f.screen {
+		peers = server.Candidates(parallel)
+	} else if f.flags == nil {
+		peers = server.Candidates(parallel)[:1]
+	}
 	for _, flags := range f.flags {
 		peers = append(peers, server.Peer(flags, f.servers, f.parallel))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/bench"
 	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/internal/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -50,12 +51,23 @@ func (u *user) bench(model, flags string, more ...string) (bench.Result, string)
 
 func TestBenchRunsWithoutAPeer(t *testing.T) {
 	t.Parallel()
-	r, stdout := newUser(t).bench(tinyModel(t), "--limit 2"+babble)
-	hasFields(t, decode[any](t, stdout), "model questions peer_flags vs_server vs_no_reuse computed_over_minimum share_in_llama")
+	r, stdout := newUser(t).bench(tinyModel(t), "--limit 2 --with-no-reuse"+babble)
+	hasFields(t, decode[any](t, stdout), "model kernels questions peer_flags vs_server vs_server_generated vs_stock vs_stock_generated vs_no_reuse "+
+		"computed_over_minimum share_in_llama share_of_peak")
+	ours := r.Kernels != kernels.Off
+	expect.Equal(t, []bool{r.VsStock != nil, r.ShareOfPeak != nil && *r.ShareOfPeak > 0}, []bool{ours, ours})
 	expect.Equal(t, []any{r.Questions, r.NoReuse.Questions, r.VsServer == nil, r.Work.Rows}, []any{2, 1, true, r.Stepbeam.ComputedTokens})
 	// These trees have only 800 rows, and differ between builds of llama.cpp. One gives 1.052, where a real search gives 1.01.
-	if r.ComputedOverMinimum < 1 || r.ComputedOverMinimum > 1.1 || r.NoReuse.ComputedTokens < 2*r.Stepbeam.Rounds[0].ComputedTokens {
+	if r.ComputedOverMinimum < 1 || r.ComputedOverMinimum > 1.1 || r.NoReuse.ComputedTokens < r.Stepbeam.ComputedTokens {
 		t.Errorf("got %s", stdout)
+	}
+}
+
+func TestBenchOnLlamasKernelsHasOneArm(t *testing.T) {
+	t.Parallel()
+	for _, flags := range []string{"", " --skip-no-reuse"} {
+		r, _ := newUser(t).bench(tinyModel(t), "--kernels llama --limit 1 --method direct --max-tokens 4"+flags)
+		expect.Equal(t, []any{r.Kernels, r.Stock == nil, r.NoReuse == nil, r.ShareOfPeak == nil}, []any{kernels.Off, true, true, true})
 	}
 }
 
@@ -64,7 +76,7 @@ func TestBenchStartsThePeerAndDropsASettingThatItRefuses(t *testing.T) {
 	if peer == "" {
 		t.Skip(`needs llama-server in STEPBEAM_PEER, which "make test" sets after "make peer"`)
 	}
-	r, _ := newUser(t).bench(testmodel.SmolLM2(t, "f16"), "--limit 1 --method direct --max-tokens 4 --skip-no-reuse",
+	r, _ := newUser(t).bench(testmodel.SmolLM2(t, "f16"), "--limit 1 --method direct --max-tokens 4",
 		"--peer", peer, "--peer-flags", "--no-such-flag", "--peer-flags", "-np 1")
 	expect.Equal(t, []any{*r.PeerFlags, r.Server.Questions, r.Server.PaperTokens > 0}, []any{"-np 1", 1, true})
 	expect.Contains(t, r.Screened[0].Dropped, "--no-such-flag")
@@ -77,6 +89,7 @@ func TestBadSpeedFlagsAreNamed(t *testing.T) {
 		"bench --peer nowhere":     "--peer must name a llama-server",
 		"bench --peer-flags=-np":   "--peer-flags needs --peer",
 		"bench --peer-servers 3":   "--peer-servers must be 1 or 2",
+		"bench --screen":           "--screen needs --peer",
 		"bench --no-reuse":         "bench chooses its arms itself",
 		"ask 1+1 --kv-type q3":     "--kv-type must be f16 or q8_0",
 		"ask 1+1 --snapshots -1":   "--snapshots must be from 0",

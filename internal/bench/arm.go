@@ -15,6 +15,9 @@ type Arm struct {
 	Solver   search.Solver
 	Parallel int // questions in flight
 	Close    func()
+
+	Kernels string         // empty for a server
+	Peak    func() float64 // measures the kernels' limit, in multiply-adds a second; nil unless they are ours
 }
 
 // An Opener loads an arm's models.
@@ -27,16 +30,23 @@ type Timing struct {
 	PaperTokens     int     `json:"paper_tokens"`
 	GeneratedTokens int     `json:"generated_tokens"`
 	ComputedTokens  int     `json:"computed_tokens"`
+	PreambleTokens  int     `json:"preamble_tokens"` // computed rows of examples, which the warm-up should leave few of
 }
 
 // pace is the seconds for 1,000 of the paper's tokens. Arms grow different
 // trees, so their plain times do not compare.
 func (t Timing) pace() float64 { return 1000 * t.Seconds / float64(max(1, t.PaperTokens)) }
 
+// generatedPace is the seconds for 1,000 generated tokens.
+func (t Timing) generatedPace() float64 { return 1000 * t.Seconds / float64(max(1, t.GeneratedTokens)) }
+
 // Timings are an arm's, in total and by round.
 type Timings struct {
 	Timing
-	Rounds []Timing `json:"rounds"`
+	Parallel     int      `json:"parallel"`
+	MsPerRow     float64  `json:"ms_per_row"`     // of wall time
+	RowsPerBatch *float64 `json:"rows_per_batch"` // null for a server, whose batches are unseen
+	Rounds       []Timing `json:"rounds"`
 }
 
 func (t *Timings) add(round Timing) {
@@ -46,6 +56,14 @@ func (t *Timings) add(round Timing) {
 	t.PaperTokens += round.PaperTokens
 	t.GeneratedTokens += round.GeneratedTokens
 	t.ComputedTokens += round.ComputedTokens
+	t.PreambleTokens += round.PreambleTokens
+}
+
+func (t *Timings) derive(parallel int, work Work) {
+	t.Parallel, t.MsPerRow = parallel, 1000*t.Seconds/float64(max(1, t.ComputedTokens))
+	if work.Batches > 0 {
+		t.RowsPerBatch = new(float64(work.Rows) / float64(work.Batches))
+	}
 }
 
 // solve times some problems.
@@ -67,6 +85,7 @@ func (a Arm) solve(ctx context.Context, problems ...search.Problem) (Timing, err
 	err := group.Wait()
 	return Timing{
 		Questions: len(problems), Seconds: time.Since(start).Seconds(),
-		PaperTokens: cost.GeneratedTokens + cost.JudgeTokens, GeneratedTokens: cost.GeneratedTokens, ComputedTokens: cost.ComputedTokens,
+		PaperTokens: cost.GeneratedTokens + cost.JudgeTokens, GeneratedTokens: cost.GeneratedTokens,
+		ComputedTokens: cost.ComputedTokens, PreambleTokens: cost.PreambleTokens,
 	}, err
 }

@@ -1,5 +1,5 @@
-// Package bench times the same searches through stepbeam, through its naive
-// cache, and through llama-server. docs/performance.md describes the method.
+// Package bench times the same searches through stepbeam, through stepbeam without its kernels
+// or its cache, and through llama-server. docs/performance.md describes the method.
 package bench
 
 import (
@@ -15,96 +15,108 @@ import (
 type Bench struct {
 	WarmUp   search.Problem // not among the problems
 	Problems []search.Problem
+	Parallel int // stepbeam's questions in flight
+	Weights  MultiplyAdds
 
 	Stepbeam Opener
+	Stock    Opener // on llama.cpp's kernels; may be nil
 	NoReuse  Opener // may be nil
 	Peers    []Peer // the likely best first, which lets screening drop the others early; may be empty
 
 	Log func(format string, args ...any)
 }
 
-// Run screens the peer's settings, and then times the arms.
+// Run screens the peer's settings if there are several, and then times the arms.
 func (b Bench) Run(ctx context.Context) (r Result, err error) {
-	contenders := []*contender{{name: "stepbeam", open: b.Stepbeam, timings: &r.Stepbeam}}
+	ours := &contender{name: "stepbeam", open: b.Stepbeam, warmUps: 1, timings: &r.Stepbeam}
+	all := []*contender{ours}
+	if b.Stock != nil {
+		r.Stock = &Timings{}
+		all = append(all, &contender{name: stockName, open: b.Stock, warmUps: 1, timings: r.Stock})
+	}
 	if len(b.Peers) > 0 {
 		var peer Peer
 		if peer, r.Screened, err = b.screen(ctx); err != nil {
 			return r, err
 		}
 		r.PeerFlags, r.PeerServers, r.PeerParallel, r.Server = &peer.Flags, peer.Servers, peer.Parallel, &Timings{}
-		contenders = append(contenders, &contender{name: "llama-server", open: peer.Open, timings: r.Server})
+		// Each question in flight has slots of its own, and each slot computes the examples.
+		all = append(all, &contender{name: "llama-server", open: peer.Open, warmUps: max(1, peer.Parallel), timings: r.Server})
 	}
-	if r.Work, err = b.alternate(ctx, contenders); err != nil {
-		return r, err
+	for _, problems := range split(b.Problems, b.Parallel) {
+		for _, c := range all {
+			if err := b.turn(ctx, c, problems); err != nil {
+				return r, err
+			}
+		}
+		slices.Reverse(all) // a machine that slows down steadily then favours none
 	}
-	if b.NoReuse != nil { // last, since there may be no room for it beside the others
+	if b.NoReuse != nil { // it keeps nothing, so it needs no warm-up
 		r.NoReuse = &Timings{}
-		if err := b.timeNoReuse(ctx, r.NoReuse); err != nil {
+		if err := b.turn(ctx, &contender{name: noReuseName, open: b.NoReuse, timings: r.NoReuse}, b.Problems[:1]); err != nil {
 			return r, err
 		}
 	}
-	r.derive()
+	r.Kernels, r.Work = ours.kernels, ours.work
+	r.derive(b.Weights, ours.peak)
 	return r, nil
 }
 
-// alternate has the contenders take turns at the problems, and returns the work of the first.
-func (b Bench) alternate(ctx context.Context, contenders []*contender) (work Work, err error) {
+// A contender is an arm, and what its turns have shown.
+type contender struct {
+	name    string
+	open    Opener
+	warmUps int // copies of the warm-up question
+
+	timings *Timings
+	work    Work
+	kernels string
+	peak    float64 // the highest seen, since a busy machine only ever lowers it; 0 without our kernels
+}
+
+// split divides problems evenly into rounds. Batches thin out at the end of each,
+// so unless there is only one, a round has at least twice the questions in flight.
+func split(problems []search.Problem, parallel int) [][]search.Problem {
+	rounds := make([][]search.Problem, max(1, len(problems)/max(5, 2*parallel)))
+	for i := range rounds {
+		rounds[i] = problems[i*len(problems)/len(rounds) : (i+1)*len(problems)/len(rounds)]
+	}
+	return rounds
+}
+
+// turn loads an arm, warms it up, times it and closes it. Each arm is sized as if
+// it had the memory to itself, so no two may be loaded together.
+func (b Bench) turn(ctx context.Context, c *contender, problems []search.Problem) error {
+	arm, err := c.open(ctx)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.name, err)
+	}
+	defer arm.Close()
 	var recorder recorder
 	ctx = probe.With(ctx, &recorder) // only an engine in this process reports
-	for _, c := range contenders {
-		if c.Arm, err = c.open(ctx); err != nil {
-			return work, fmt.Errorf("%s: %w", c.name, err)
-		}
-		defer c.Close()
-		if _, err := c.sketch(ctx, unlimited, primingSteps, b.WarmUp); err != nil {
-			return work, fmt.Errorf("%s: %w", c.name, err)
-		}
-		if err := b.time(ctx, c.name+", warm-up", c.Arm, &Timings{}, b.WarmUp); err != nil {
-			return work, err
-		}
+	if _, err := arm.sketch(ctx, unlimited, primingSteps, c.warmUps, b.WarmUp); err != nil {
+		return fmt.Errorf("%s, warming up: %w", c.name, err)
 	}
 	recorder.take()
 
-	for round := range slices.Chunk(b.Problems, roundSize(len(b.Problems), contenders[0].Parallel)) {
-		for _, c := range contenders {
-			if err := b.time(ctx, c.name, c.Arm, c.timings, round...); err != nil {
-				return work, err
-			}
-		}
-		work.add(recorder.take())
-		slices.Reverse(contenders) // a machine that slows down steadily then favours neither
-	}
-	return work, nil
-}
-
-type contender struct {
-	Arm
-	name    string
-	open    Opener
-	timings *Timings
-}
-
-// roundSize gives at least two rounds, each long enough for its questions to overlap.
-func roundSize(questions, parallel int) int { return min((questions+1)/2, max(5, 4*parallel)) }
-
-// timeNoReuse needs no warm-up, since that arm keeps nothing.
-func (b Bench) timeNoReuse(ctx context.Context, timings *Timings) error {
-	arm, err := b.NoReuse(ctx)
-	if err != nil {
-		return fmt.Errorf("--no-reuse: %w", err)
-	}
-	defer arm.Close()
-	return b.time(ctx, "--no-reuse", arm, timings, b.Problems[0])
-}
-
-func (b Bench) time(ctx context.Context, name string, arm Arm, timings *Timings, problems ...search.Problem) error {
+	c.measurePeak(arm)
 	timing, err := arm.solve(ctx, problems...)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", c.name, err)
 	}
-	b.logTiming(name, timing)
-	timings.add(timing)
+	c.measurePeak(arm)
+	b.logTiming(c.name, timing)
+	c.kernels = arm.Kernels
+	c.work.add(recorder.take())
+	c.timings.add(timing)
+	c.timings.derive(arm.Parallel, c.work)
 	return nil
+}
+
+func (c *contender) measurePeak(arm Arm) {
+	if arm.Peak != nil {
+		c.peak = max(c.peak, arm.Peak())
+	}
 }
 
 func (b Bench) logTiming(name string, t Timing) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
+	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/probe"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -29,10 +30,12 @@ func problem(i int) search.Problem {
 	}
 }
 
-// fake opens an arm over the fake backend, seen through wrap, and counts the arms that are open.
+// fake opens an arm over the fake backend, seen through wrap, and counts the arms that are open. It refuses to be the second.
 func fake(open *int, options enginetest.Options, wrap func(engine.Model) engine.Model) Opener {
 	return func(context.Context) (Arm, error) {
-		*open++
+		if *open++; *open > 1 {
+			return Arm{}, errors.New("another arm is in memory")
+		}
 		model, settings := enginetest.NewFake(options), search.DefaultSettings()
 		settings.Beams, settings.MaxSteps = 2, 3
 		return Arm{Solver: search.Solver{Generator: wrap(model), Settings: settings}, Parallel: 2, Close: func() { *open--; model.Close() }}, nil
@@ -40,6 +43,22 @@ func fake(open *int, options enginetest.Options, wrap func(engine.Model) engine.
 }
 
 func local(m engine.Model) engine.Model { return m }
+
+// onOurKernels gives an arm a peak.
+func onOurKernels(open Opener) Opener {
+	return func(ctx context.Context) (Arm, error) {
+		arm, err := open(ctx)
+		arm.Kernels, arm.Peak = "avx2", func() float64 { return 1e9 }
+		return arm, err
+	}
+}
+
+func problems(n int) (all []search.Problem) {
+	for i := range n {
+		all = append(all, problem(i+1))
+	}
+	return all
+}
 
 // A server does not report to the probe. A stuck one never answers.
 type server struct {
@@ -67,10 +86,11 @@ func TestEveryArmDoesTheSameWork(t *testing.T) {
 		return fake(&open, enginetest.Options{}, func(m engine.Model) engine.Model { return server{m, stuck} })
 	}
 	r, err := Bench{
-		WarmUp: problem(0), Problems: []search.Problem{problem(1), problem(2), problem(3)},
-		Stepbeam: fake(&open, enginetest.Options{}, local), NoReuse: fake(&open, enginetest.Options{NoReuse: true}, local),
-		Peers: []Peer{{Flags: "broken", Open: broken}, {Flags: "good", Open: remote(false)}, {Flags: "stuck", Open: remote(true)}},
-		Log:   func(_ string, args ...any) { order = append(order, fmt.Sprint(args[0])) },
+		WarmUp: problem(0), Problems: problems(11), Parallel: 2,
+		Stepbeam: onOurKernels(fake(&open, enginetest.Options{}, local)), Stock: fake(&open, enginetest.Options{}, local),
+		NoReuse: fake(&open, enginetest.Options{NoReuse: true}, local),
+		Peers:   []Peer{{Flags: "broken", Open: broken}, {Flags: "good", Open: remote(false)}, {Flags: "stuck", Open: remote(true)}},
+		Log:     func(_ string, args ...any) { order = append(order, fmt.Sprint(args[0])) },
 	}.Run(t.Context())
 	if err != nil || open != 0 {
 		t.Fatalf("%v, with %d arms left open", err, open)
@@ -78,12 +98,18 @@ func TestEveryArmDoesTheSameWork(t *testing.T) {
 	if *r.PeerFlags != "good" || r.Screened[0].Dropped != "unknown flag" || r.Screened[2].Dropped != errTooSlow.Error() {
 		t.Errorf("chose %q of %+v", *r.PeerFlags, r.Screened)
 	}
-	want := []string{"stepbeam, warm-up", "llama-server, warm-up", "stepbeam", "llama-server", "llama-server", "stepbeam", "--no-reuse"}
+	want := []string{"stepbeam", "--kernels llama", "llama-server", "llama-server", "--kernels llama", "stepbeam", "--no-reuse"}
 	if !slices.Equal(order[3:], want) {
 		t.Errorf("the order was %q", order[3:])
 	}
-	if r.Questions != 3 || r.NoReuse.Questions != 1 || r.Server.PaperTokens != r.Stepbeam.PaperTokens || r.Work.Rows != r.Stepbeam.ComputedTokens {
+	if r.Questions != 11 || r.NoReuse.Questions != 1 || r.Server.PaperTokens != r.Stepbeam.PaperTokens || r.Work.Rows != r.Stepbeam.ComputedTokens {
 		t.Errorf("got %+v and %+v", r, r.Server)
+	}
+	if r.Kernels != "avx2" || *r.Peak != 1e9 || r.Stock.PaperTokens != r.Stepbeam.PaperTokens || *r.Stock.RowsPerBatch < 1 || r.Server.RowsPerBatch != nil {
+		t.Errorf("got %+v and %+v", r, r.Stock)
+	}
+	if r.Work.LogitRows == 0 || r.Work.LogitRows >= r.Work.Rows || r.Stepbeam.PreambleTokens != 0 {
+		t.Errorf("got %+v, with %d rows of examples", r.Work, r.Stepbeam.PreambleTokens)
 	}
 	if r.ComputedOverMinimum < 1 { // the command's tests bound it from above, with steps of a real length
 		t.Errorf("computed %d rows for a minimum of %d", r.Work.Rows, r.Work.MinimumRows)
@@ -93,9 +119,9 @@ func TestEveryArmDoesTheSameWork(t *testing.T) {
 func TestTheMinimumDoesNotDependOnTheCache(t *testing.T) {
 	work := func(options enginetest.Options) Work {
 		r, err := Bench{
-			WarmUp: problem(0), Problems: []search.Problem{problem(1), problem(2)}, Stepbeam: fake(new(int), options, local), Log: t.Logf,
+			WarmUp: problem(0), Problems: problems(2), Stepbeam: fake(new(int), options, local), Log: t.Logf,
 		}.Run(t.Context())
-		if err != nil || r.VsServer != nil || r.VsNoReuse != nil {
+		if err != nil || r.VsServer != nil || r.VsNoReuse != nil || r.VsStock != nil || r.ShareOfPeak != nil {
 			t.Fatalf("%v, %+v", err, r)
 		}
 		return r.Work
@@ -117,14 +143,30 @@ func TestAPrefixCountsOnce(t *testing.T) {
 	}
 }
 
-func TestRatiosAreOfPaces(t *testing.T) {
+func TestRatiosAreOfPacesAndTheSmallerIsQuoted(t *testing.T) {
+	took := func(seconds float64, paper, generated int) *Timings {
+		return &Timings{Timing: Timing{Seconds: seconds, PaperTokens: paper, GeneratedTokens: generated}}
+	}
 	r := Result{
-		Stepbeam: Timings{Timing: Timing{Seconds: 10, PaperTokens: 2000}}, Server: &Timings{Timing: Timing{Seconds: 15, PaperTokens: 1000}},
-		Work: Work{Rows: 110, MinimumRows: 100, DecodeSeconds: 9},
+		Stepbeam: *took(10, 2000, 200), Server: took(15, 1000, 150), Stock: took(40, 2000, 100),
+		Work: Work{Rows: 110, LogitRows: 50, MinimumRows: 100, DecodeSeconds: 9},
 	}
-	if r.derive(); *r.VsServer != 3 || r.ComputedOverMinimum != 1.1 || r.ShareInLlama != 0.9 || !strings.Contains(r.Text(), "3.00 ×") {
-		t.Errorf("got %s", r.Text())
+	r.derive(MultiplyAdds{Row: 10, Logits: 2}, 480)
+	expect.Equal(t, []float64{*r.VsServer, *r.VsServerGenerated, *r.VsStock, *r.VsStockGenerated}, []float64{3, 2, 4, 8})
+	expect.Equal(t, []float64{r.ComputedOverMinimum, r.ShareInLlama, *r.ShareOfPeak}, []float64{1.1, 0.9, 0.25})
+	for _, figure := range []string{"2.00 ×", "4.00 ×", "25.0% of a peak"} {
+		expect.Contains(t, r.Text(), figure)
 	}
+}
+
+func TestNoRoundStarvesTheQuestionsInFlight(t *testing.T) {
+	sizes := func(questions, parallel int) (sizes []int) {
+		for _, round := range split(problems(questions), parallel) {
+			sizes = append(sizes, len(round))
+		}
+		return sizes
+	}
+	expect.Equal(t, [][]int{sizes(1, 8), sizes(6, 8), sizes(33, 8), sizes(10, 1)}, [][]int{{1}, {6}, {16, 17}, {5, 5}})
 }
 
 func TestAPeerThatNeverStartsIsAnError(t *testing.T) {

@@ -22,6 +22,7 @@ type extension struct{ before, token int32 }
 type Work struct {
 	Batches       int     `json:"batches"`
 	Rows          int     `json:"rows"`
+	LogitRows     int     `json:"logit_rows"`   // those of Rows whose logits were wanted
 	MinimumRows   int     `json:"minimum_rows"` // distinct token prefixes, prompted or sampled
 	DecodeSeconds float64 `json:"decode_seconds"`
 }
@@ -29,14 +30,15 @@ type Work struct {
 func (w *Work) add(other Work) {
 	w.Batches += other.Batches
 	w.Rows += other.Rows
+	w.LogitRows += other.LogitRows
 	w.MinimumRows += other.MinimumRows
 	w.DecodeSeconds += other.DecodeSeconds
 }
 
-func (r *recorder) Decoded(rows int, took time.Duration) {
+func (r *recorder) Decoded(rows, logitRows int, took time.Duration) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.work.add(Work{Batches: 1, Rows: rows, DecodeSeconds: took.Seconds()})
+	r.work.add(Work{Batches: 1, Rows: rows, LogitRows: logitRows, DecodeSeconds: took.Seconds()})
 }
 
 func (r *recorder) Finished(tokens []int32) {

@@ -31,7 +31,8 @@ type Trial struct {
 }
 
 const (
-	// Each slot computes the examples once, for which no setting should be blamed.
+	// Each slot computes the examples once, for which no arm should be blamed. A search
+	// spreads over its slots only at the second step, when it has several beams.
 	primingSteps = 2
 	// A chain that happens to loop should not decide between settings.
 	screeningSteps = 8
@@ -81,20 +82,21 @@ func (b Bench) try(ctx context.Context, peer Peer, patience time.Duration) (Timi
 		return Timing{}, err
 	}
 	defer arm.Close()
-	patience *= time.Duration(max(1, arm.Parallel))
+	copies := max(1, arm.Parallel)
+	patience *= time.Duration(copies)
 	// Priming is not timed, so it gets longer, and need not finish.
-	if _, err := arm.sketch(ctx, 2*patience, primingSteps, b.Problems[0]); err != nil && !errors.Is(err, errTooSlow) {
+	if _, err := arm.sketch(ctx, 2*patience, primingSteps, copies, b.Problems[0]); err != nil && !errors.Is(err, errTooSlow) {
 		return Timing{}, err
 	}
-	return arm.sketch(ctx, patience, screeningSteps, b.WarmUp)
+	return arm.sketch(ctx, patience, screeningSteps, copies, b.WarmUp)
 }
 
-// sketch solves the first steps of a problem, once for each question in flight and each time with other draws.
-func (a Arm) sketch(ctx context.Context, patience time.Duration, steps int, problem search.Problem) (Timing, error) {
+// sketch solves the first steps of some copies of a problem, each with other draws.
+func (a Arm) sketch(ctx context.Context, patience time.Duration, steps, copies int, problem search.Problem) (Timing, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errTooSlow)
 	defer cancel()
 	a.Solver.Settings.MaxSteps = min(steps, a.Solver.Settings.MaxSteps)
-	problems := slices.Repeat([]search.Problem{problem}, max(1, a.Parallel))
+	problems := slices.Repeat([]search.Problem{problem}, copies)
 	for i := range problems {
 		problems[i].ID += strings.Repeat("'", i)
 	}

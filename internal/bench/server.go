@@ -25,7 +25,7 @@ const (
 	maxSlots      = 256  // llama.cpp's limit on sequences
 )
 
-// Candidates returns the settings to screen, given stepbeam's questions in flight.
+// Candidates returns the settings to screen, the best known first, given stepbeam's questions in flight.
 func (s LlamaServer) Candidates(parallel int) []Peer {
 	flash, other := "off", "on"
 	if s.GPULayers != 0 || s.KVType != "f16" {
@@ -48,12 +48,17 @@ func (s LlamaServer) Candidates(parallel int) []Peer {
 	case search.Frugal, search.Greedy, search.Direct: // only other questions can fill a batch
 		wide, few, many = (3*parallel+1)/2, parallel, parallel
 	}
+	first, second := setting(wide, flash, "", 1, few), setting(6, flash, "", 1, few)
+	// Few slots are known to win only for a beam search on a CPU. Elsewhere they would starve the peer's batches.
+	if s.Settings.Method == search.Beam && s.GPULayers == 0 {
+		first, second = second, first
+	}
 	return []Peer{
-		setting(wide, flash, "", 1, few),
+		first,
+		second,
 		setting(wide, other, "", 1, few),
 		setting(wide, flash, " --kv-unified", 1, few),
 		setting(2*wide, flash, "", 1, many),
-		setting(6, flash, "", 1, few),
 		setting(1, flash, "", 2, 1),
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 // A Probe is told of an engine's work, on the engine's loop. Several engines may share one.
 type Probe interface {
-	// Decoded reports a batch whose oldest job is of a watched call.
-	Decoded(rows int, took time.Duration)
+	// Decoded reports a batch whose oldest job is of a watched call. Of its rows, logitRows gave logits.
+	Decoded(rows, logitRows int, took time.Duration)
 	// Finished reports the tokens that a rollout or a score had to evaluate,
 	// from the prompt's first on, whether or not they were cached.
 	Finished(tokens []int32)
@@ -31,5 +31,5 @@ func From(ctx context.Context) Probe {
 
 type none struct{}
 
-func (none) Decoded(int, time.Duration) {}
-func (none) Finished([]int32)           {}
+func (none) Decoded(int, int, time.Duration) {}
+func (none) Finished([]int32)                {}

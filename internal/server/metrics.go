@@ -94,5 +94,5 @@ func (w *watched) attach(ctx context.Context) context.Context {
 	return probe.WithGauge(probe.With(ctx, w), &w.gauge)
 }
 
-func (w *watched) Decoded(rows int, _ time.Duration) { w.batches.Observe(float64(rows)) }
-func (w *watched) Finished([]int32)                  {}
+func (w *watched) Decoded(rows, _ int, _ time.Duration) { w.batches.Observe(float64(rows)) }
+func (w *watched) Finished([]int32)                     {}
