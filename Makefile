@@ -21,7 +21,7 @@ DEMO_QUESTION := A school orders 9 boxes of 24 pencils. It gives 5 pencils to ea
 
 hash = $(shell { $(1); } 2>/dev/null | sha256sum | cut -c1-12)
 
-GPU_OPTIONS_cuda := -DGGML_CUDA=ON
+GPU_OPTIONS_cuda = -DGGML_CUDA=ON '-DCMAKE_CUDA_ARCHITECTURES=$(shell CUDAARCHS='$(CUDAARCHS)' third_party/cuda-architectures.sh $(if $(PORTABLE),portable))'
 GPU_OPTIONS_vulkan := -DGGML_VULKAN=ON
 # A portable build has a module for each kind of CPU. It does without OpenMP, whose library a bare system lacks.
 PORTABLE_OPTIONS := -DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON -DGGML_OPENMP=OFF -DCMAKE_INSTALL_BINDIR=lib
