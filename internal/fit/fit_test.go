@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
 )
 
 // cards is a machine with ample RAM, and GPUs of which the driver has taken half a GiB each.
@@ -113,6 +114,20 @@ func TestARefusalNamesTheShortfallAndOnlyFlagsThatHelp(t *testing.T) {
 		if _, err := Choose(c.request, c.free); !badinput.Is(err) || !strings.HasSuffix(fmt.Sprint(err), c.ending) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func integrated(host, gpu Bytes) Memory {
+	return Memory{Host: host}.with([]llamacpp.GPU{{Free: uint64(gpu), Total: uint64(gpu), Integrated: true}})
+}
+
+func TestAnIntegratedGPUsMemoryIsCountedOnce(t *testing.T) {
+	if plan, err := Choose(llama2With13B(), integrated(14*GiB, 8*GiB)); err != nil || plan.GPULayers < 1 || plan.Left.Host > 4*GiB {
+		t.Errorf("with part of the layers: %+v, %v", plan, err)
+	}
+	plan, err := Choose(llama2With13B(), integrated(16*GiB, 64*GiB))
+	if err != nil || plan.GPULayers != -1 || plan.Left.Host > 3*GiB || plan.Left.GPUs[0] != plan.Left.Host || !plan.Left.Integrated {
+		t.Errorf("with all of them: %+v, %v", plan, err)
 	}
 }
 

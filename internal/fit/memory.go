@@ -32,22 +32,28 @@ type Memory struct {
 	GPUs []Bytes // in llama.cpp's order
 	Host Bytes   // infinite where the system does not say
 	Swap Bytes   // never planned on, but it keeps a model from being refused
+
+	Integrated bool // what the GPUs take is taken from the host
 }
 
 // FreeMemory measures this machine.
 func FreeMemory() Memory {
 	// ggml's CPU device is no guide: it reports all the memory there is as free.
-	free := hostMemory(os.DirFS("/"))
-	for _, device := range llamacpp.Devices() {
-		switch {
-		case !device.GPU:
-		case device.Total == 0: // it does not say, and llama.cpp too then takes the host's
-			free.GPUs = append(free.GPUs, free.Host)
-		default:
-			free.GPUs = append(free.GPUs, Bytes(device.Free))
+	return hostMemory(os.DirFS("/")).with(llamacpp.GPUs())
+}
+
+func (m Memory) with(gpus []llamacpp.GPU) Memory {
+	for _, gpu := range gpus {
+		free := Bytes(gpu.Free)
+		switch m.Integrated = gpu.Integrated; {
+		case gpu.Total == 0: // it does not say, and llama.cpp too then takes the host's
+			free = m.Host
+		case gpu.Integrated:
+			free = min(free, m.Host)
 		}
+		m.GPUs = append(m.GPUs, free)
 	}
-	return free
+	return m
 }
 
 func (m Memory) String() string {
@@ -56,6 +62,8 @@ func (m Memory) String() string {
 		return fmt.Sprintf("%v of RAM", m.Host)
 	case m.Host == unlimited:
 		return fmt.Sprintf("%v of GPU memory", sum(m.GPUs))
+	case m.Integrated:
+		return fmt.Sprintf("%v of RAM, of which the GPU may take %v", m.Host, min(sum(m.GPUs), m.Host))
 	}
 	return fmt.Sprintf("%v of GPU memory, %v of RAM", sum(m.GPUs), m.Host)
 }

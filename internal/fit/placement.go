@@ -18,7 +18,7 @@ type placement struct {
 	context, gpuLayers int
 
 	gpus     []Bytes
-	resident Bytes // of the host, filled at the start: caches and repacked weights
+	resident Bytes // of the host, filled at the start: caches, repacked weights, and all that an integrated GPU holds
 	scratch  Bytes // of the host, taken only as far as batches reach into it
 	mapped   Bytes // weights in the host's page cache, which can be dropped and read again
 }
@@ -61,6 +61,9 @@ func (r Request) place(context, gpuLayers int, free Memory) placement {
 	}
 	if gpuLayers > 0 { // the first GPU computes large batches for the host's layers too, on a copy
 		p.gpus[0] += contexts * largestOnHost
+	}
+	if free.Integrated {
+		p.resident += sum(p.gpus)
 	}
 	return p
 }
@@ -125,9 +128,13 @@ func (p placement) shortGPU(free Memory, reserve Bytes) int {
 func (p placement) leaves(free Memory) Memory {
 	taken := min(p.onHost(), free.Host)
 	// What is taken but need not be resident is like swap to a second model: slow, but it runs.
-	left := Memory{Host: free.Host - taken, Swap: free.Swap + taken - p.resident}
+	left := Memory{Host: free.Host - taken, Swap: free.Swap + taken - p.resident, Integrated: free.Integrated}
 	for i, needed := range p.gpus {
-		left.GPUs = append(left.GPUs, free.GPUs[i]-needed)
+		room := free.GPUs[i] - needed
+		if free.Integrated {
+			room = min(room, left.Host)
+		}
+		left.GPUs = append(left.GPUs, room)
 	}
 	return left
 }
