@@ -36,7 +36,7 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.context, "context", 0, "cells in the generator's KV cache, and in the judge's (default 4096, or less where memory is short)")
 	flags.StringVar(&f.kvType, "kv-type", "f16", "the KV caches' numbers: f16, or q8_0 for about half the memory")
 	flags.StringVar(&f.kernels, "kernels", kernels.Auto, "the code that computes on a CPU: auto, avx512-vnni, avx-vnni, avx2, or llama for llama.cpp's own")
-	flags.IntVar(&f.threads, "threads", 0, "CPU threads (default: all)")
+	flags.IntVar(&f.threads, "threads", 0, "CPU threads (default: one on each physical core)")
 	flags.IntVar(&f.gpuLayers, "gpu-layers", 0, "layers to put on the GPU; -1 for all (default: as many as fit)")
 	flags.IntVar(&f.snapshotGiB, "snapshots", 8, "keep up to this many `GiB` of computed examples on disk; 0 for none")
 	flags.BoolVar(&f.noReuse, "no-reuse", false, "share nothing in the KV cache: the baseline, and slow")

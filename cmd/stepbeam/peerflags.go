@@ -3,12 +3,12 @@ package main
 import (
 	"cmp"
 	"os/exec"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/bench"
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -57,7 +57,7 @@ func (f *peerFlags) settings(model localModel, settings search.Settings, paralle
 	o := model.options
 	server := bench.LlamaServer{
 		Path: f.path, Model: model.Path, Settings: settings,
-		Context: o.Context, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), GPULayers: *o.GPULayers, KVType: o.KVType,
+		Context: o.Context, Threads: cmp.Or(o.Threads, llamacpp.DefaultThreads()), GPULayers: *o.GPULayers, KVType: o.KVType,
 	}
 	var peers []bench.Peer
 	if f.screen {

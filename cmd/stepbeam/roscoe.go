@@ -48,7 +48,7 @@ func roscoeCommand() *cobra.Command {
 	flags.register(cmd)
 	out.register(cmd)
 	cmd.Flags().StringVar(&flags.solutions, "data", "", "a `FILE` of the questions, with answers of the form SOLUTION #### ANSWER (default: the run's; for mgsm, GSM8K's)")
-	cmd.Flags().IntVar(&threads, "threads", 0, "CPU threads (default: all)")
+	cmd.Flags().IntVar(&threads, "threads", 0, "CPU threads (default: one on each physical core)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := (llama.Options{Threads: threads}).Check(); err != nil {
 			return err

@@ -2,7 +2,6 @@ package llama
 
 import (
 	"cmp"
-	"runtime"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
@@ -19,7 +18,7 @@ var kvTypes = map[string]llamacpp.TensorType{"f16": llamacpp.F16, "q8_0": llamac
 // Options configures a model. The zero value gives the defaults.
 type Options struct {
 	Context   int  // cells in the KV cache, shared by all requests; 0 for 4,096
-	Threads   int  // 0 uses every CPU that the process may
+	Threads   int  // 0 for one on each physical core that the process may use
 	GPULayers *int // layers to put on the GPU; nil or negative for all
 	NoReuse   bool // share nothing between rollouts or requests: the baseline, and slow
 
@@ -47,7 +46,7 @@ func (o Options) Check() error {
 	case o.Context < 0 || o.Context > maxContext:
 		return badinput.Errorf("--context must be from 1 to %d, not %d", maxContext, o.Context)
 	case o.Threads < 0 || o.Threads > llamacpp.MaxThreads:
-		return badinput.Errorf("--threads must be from 1 to %d, or 0 for all, not %d", llamacpp.MaxThreads, o.Threads)
+		return badinput.Errorf("--threads must be from 1 to %d, or 0 for one on each core, not %d", llamacpp.MaxThreads, o.Threads)
 	}
 	if _, err := ChooseKernels(o.Kernels); err != nil {
 		return err
@@ -69,7 +68,7 @@ type Info struct {
 
 // resolve returns what the options come to on this machine.
 func (o Options) resolve() Info {
-	info := Info{Context: cmp.Or(o.Context, defaultContext), Threads: cmp.Or(o.Threads, min(runtime.GOMAXPROCS(0), llamacpp.MaxThreads))}
+	info := Info{Context: cmp.Or(o.Context, defaultContext), Threads: cmp.Or(o.Threads, llamacpp.DefaultThreads())}
 	if hasGPU() {
 		info.GPULayers = -1
 		if o.GPULayers != nil {

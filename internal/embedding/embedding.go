@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
@@ -33,7 +32,7 @@ type Model struct {
 	before, after []int32
 }
 
-// Open loads the GGUF at path, for the given number of threads, or with 0 for all.
+// Open loads the GGUF at path, for the given number of threads, or with 0 for one on each core.
 // llama.cpp aborts on some malformed files, so try an unknown one in a child process first.
 func Open(path string, threads int) (_ *Model, err error) {
 	if err := llamacpp.CheckGGUF(path); err != nil {
@@ -53,7 +52,7 @@ func Open(path string, threads int) (_ *Model, err error) {
 	case m.Limit <= len(m.before)+len(m.after):
 		err = badinput.Errorf("%s reads at most %d tokens, which leaves no room for text", path, m.Limit)
 	default:
-		m.embedder, err = weights.NewEmbedder(m.Limit, min(cmp.Or(threads, runtime.GOMAXPROCS(0)), llamacpp.MaxThreads))
+		m.embedder, err = weights.NewEmbedder(m.Limit, min(cmp.Or(threads, llamacpp.DefaultThreads()), llamacpp.MaxThreads))
 	}
 	if err != nil {
 		weights.Close()
