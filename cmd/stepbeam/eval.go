@@ -81,6 +81,8 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	if err != nil {
 		return err
 	}
+	f.model.sameOnEveryNode = !f.shard.IsZero()
+	f.keepBegunContext()
 	s, err := f.setUp(ctx, t, data.Questions)
 	if err != nil {
 		return err
@@ -128,6 +130,16 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 		return err
 	}
 	return f.out.finish(dir, &means, scores)
+}
+
+// keepBegunContext lets the same command resume a run, whatever memory is free now.
+func (f *evalFlags) keepBegunContext() {
+	if f.model.context != 0 || f.out.dir == "" {
+		return
+	}
+	if begun, err := run.ReadExperiment(f.out.dir); err == nil && begun.ServerModel == "" { // run.Open tells of any fault
+		f.model.context = begun.Context
+	}
 }
 
 func (f *evalFlags) warnOfIdleRepeats(plan task.Plan) {

@@ -87,7 +87,10 @@ func (f *judgeFlags) judgeSamples(ctx context.Context, taskName string) error {
 	} else if !slices.ContainsFunc(data.Questions, func(q dataset.Question) bool { return q.Gold != "" }) {
 		return badinput.Errorf("%s gives no answers, so no chain could be told to be right", data.Path)
 	}
+	asked := f.model.context
+	f.keepBegunContext()
 	s, err := f.setUp(ctx, t, data.Questions)
+	f.model.context = asked // the judge's is chosen by itself
 	if err != nil {
 		return err
 	} else if f.printPrompts {

@@ -23,7 +23,7 @@ type manyFlags struct {
 }
 
 func (f *manyFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for frugal, greedy and direct, 2 for self-consistency, 1 for clsp, cross-beam and --preset long, otherwise up to 4)")
+	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for frugal, greedy and direct, 2 for self-consistency, 1 for clsp, cross-beam and --preset long, otherwise up to 4; on a GPU, as many as --context holds)")
 	f.data.register(cmd)
 	f.searchFlags.register(cmd)
 }
@@ -47,6 +47,8 @@ func (f *manyFlags) questionsInFlight() int {
 		return f.parallel
 	case f.preset == preset.Long: // one question's chains fill the context
 		return 1
+	case f.model.onGPUs.Cells > 0:
+		return questionsOnGPU(f.settings, f.model.onGPUs)
 	case f.settings.Method == search.Frugal || f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
 		return 8
 	case f.settings.Method == search.Beam:

@@ -105,6 +105,21 @@ func TestEvalNeedsNoNetworkAndNoHome(t *testing.T) {
 	expect.Equal(t, again, stdout)
 }
 
+func TestEvalResumesWithTheContextThatItWasBegunWith(t *testing.T) {
+	t.Parallel()
+	u, model := newUser(t), tinyModel(t)
+	writeFile(t, u.file("q.csv"), "question,answer\n1 + 1?,2\n")
+	const line = "eval custom --data q.csv --out out --method direct --max-tokens 2"
+	u.run(0, "", on(model, line, "--context", "3072")...)
+	writeFile(t, u.file("out/results.jsonl"), "")
+	u.run(0, "", on(model, line)...)
+	resumed, err := run.Read(u.file("out"))
+	expect.NoError(t, err)
+	expect.Equal(t, []int{resumed.Experiment().Context, len(resumed.Results)}, []int{3072, 1})
+	_, stderr := u.run(2, "", on(model, line, "--context", "4096")...)
+	expect.Contains(t, stderr, "--context was 3072 and is now 4096")
+}
+
 func TestEvalGoesOnAfterAQuestionThatIsTooLong(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

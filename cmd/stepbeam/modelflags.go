@@ -11,6 +11,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/fit"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
+	"github.com/stepbeam/stepbeam/kvcache"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -24,7 +25,9 @@ type modelFlags struct {
 	name, kvType, kernels                    string
 	context, threads, gpuLayers, snapshotGiB int
 	noReuse, deterministic                   bool
-	mostContext                              int // where context is 0; 0 for the usual
+	mostContext                              int          // where context is 0; 0 for the usual
+	sameOnEveryNode                          bool         // a context that is chosen must not grow with the GPU
+	onGPUs                                   kvcache.Size // the generator's, once it is placed
 	given                                    func(flag string) bool
 	pool                                     *modelPool // nil unless several sessions share their models
 }
@@ -33,7 +36,7 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.given = flags.Changed
 	flags.StringVar(&f.name, "model", defaultModel, "a short name, hf:OWNER/REPO[:QUANT], ollama:NAME[:TAG], a GGUF file or a folder of safetensors")
-	flags.IntVar(&f.context, "context", 0, "cells in the generator's KV cache, and in the judge's (default 4096, or less where memory is short)")
+	flags.IntVar(&f.context, "context", 0, "cells in the generator's KV cache, and in the judge's (default 4096; less where memory is short, and up to 16384 on a GPU)")
 	flags.StringVar(&f.kvType, "kv-type", "f16", "the KV caches' numbers: f16, or q8_0 for about half the memory")
 	flags.StringVar(&f.kernels, "kernels", kernels.Auto, "the code that computes on a CPU: auto, avx512-vnni, avx-vnni, avx2, or llama for llama.cpp's own")
 	flags.IntVar(&f.threads, "threads", 0, "CPU threads (default: one on each physical core)")
@@ -69,6 +72,7 @@ func (f *modelFlags) chosenKernels() string {
 type localModel struct {
 	models.Model
 	options llama.Options
+	onGPUs  kvcache.Size // as in [fit.Plan]
 	store   *models.Store
 }
 
@@ -76,25 +80,55 @@ func (m localModel) open() (*llama.Model, error) { return llama.Open(m.Path, m.o
 
 // place fits models, each with a number of caches, into the free memory, and
 // then makes sure that they do not crash llama.cpp. All get the first one's context.
-func (f *modelFlags) place(ctx context.Context, caches int, all ...*localModel) error {
+func (f *modelFlags) place(ctx context.Context, caches int, all ...*localModel) (err error) {
 	if f.pool != nil {
-		return f.pool.place(ctx, f, caches, all)
+		err = f.pool.place(ctx, f, caches, all)
+	} else {
+		err = f.placeAfresh(ctx, caches, all)
 	}
-	return f.placeAfresh(ctx, caches, all)
+	f.onGPUs = all[0].onGPUs
+	return err
+}
+
+func (f *modelFlags) request(shape llamacpp.Shape, caches int) fit.Request {
+	r := fit.Request{
+		Shape: shape.Under(f.chosenKernels()), Contexts: caches, KVType: fit.F16, FlashOnGPU: true, FlashOnCPU: f.chosenKernels() != kernels.Off,
+		MostContext: f.mostContext, GPULayers: f.options().GPULayers,
+	}
+	if f.kvType == "q8_0" {
+		r.KVType, r.FlashOnCPU = fit.Q8_0, true
+	}
+	return r
+}
+
+// settledContext is the user's, or else an ample one where GPUs have the room, or else 0.
+func (f *modelFlags) settledContext(shapes []llamacpp.Shape, free fit.Memory) int {
+	if f.context != 0 || f.mostContext != 0 || f.sameOnEveryNode || f.deterministic {
+		return f.context
+	}
+	// There is always room for a judge's cache, so that a baseline gets the same context as a search.
+	var requests []fit.Request
+	for _, shape := range shapes {
+		requests = append(requests, f.request(shape, 2/len(shapes)))
+	}
+	return fit.AmpleContext(requests, free)
 }
 
 func (f *modelFlags) placeAfresh(ctx context.Context, caches int, all []*localModel) error {
-	free, cells := fit.FreeMemory(), f.context
+	var shapes []llamacpp.Shape
 	for _, m := range all {
 		shape, err := llamacpp.ReadShape(m.Path)
 		if err != nil {
 			return badinput.Errorf("%w", err)
 		}
+		shapes = append(shapes, shape)
+	}
+	free := fit.FreeMemory()
+	cells := f.settledContext(shapes, free)
+	for i, m := range all {
 		m.options = f.options()
-		request := fit.Request{Shape: shape.Under(f.chosenKernels()), Contexts: caches, KVType: fit.F16, FlashOnGPU: true, FlashOnCPU: f.chosenKernels() != kernels.Off, Context: cells, MostContext: f.mostContext, GPULayers: m.options.GPULayers}
-		if f.kvType == "q8_0" {
-			request.KVType, request.FlashOnCPU = fit.Q8_0, true
-		}
+		request := f.request(shapes[i], caches)
+		request.Context = cells
 		plan, err := fit.Choose(request, free)
 		if err != nil {
 			return badinput.Errorf("%s: %w", m.Name, err)
@@ -103,7 +137,7 @@ func (f *modelFlags) placeAfresh(ctx context.Context, caches int, all []*localMo
 			note("%s: %s", m.Name, plan.Note)
 		}
 		free, cells = plan.Left, plan.Context
-		m.options.Context, m.options.GPULayers = plan.Context, &plan.GPULayers
+		m.options.Context, m.options.GPULayers, m.onGPUs = plan.Context, &plan.GPULayers, plan.OnGPUs
 		if dir := m.store.Dir(); dir != "" && f.snapshotGiB > 0 {
 			m.options.Snapshots = llama.Snapshots{Dir: filepath.Join(dir, "snapshots"), ModelSHA256: m.SHA256, MaxBytes: int64(f.snapshotGiB) << 30}
 		}

@@ -17,11 +17,11 @@ type modelPool struct {
 	// roomForJudge places every model as if it also judged, so that a baseline
 	// and a search get the same options, and with them the same loaded model.
 	roomForJudge bool
-	placed       map[string][]llama.Options // nil unless the pool is shared
+	placed       map[string][]localModel // nil unless the pool is shared
 }
 
 // newSharedPool returns a pool for several sessions in turn. It tells of each model that it loads.
-func newSharedPool() *modelPool { return &modelPool{placed: map[string][]llama.Options{}} }
+func newSharedPool() *modelPool { return &modelPool{placed: map[string][]localModel{}} }
 
 type heldModel struct {
 	*llama.Model // nil if there is none
@@ -46,7 +46,7 @@ func (p *modelPool) place(ctx context.Context, f *modelFlags, caches int, all []
 	}
 	if chosen, ok := p.placed[key]; ok {
 		for i, m := range all {
-			m.options = chosen[i]
+			m.options, m.onGPUs = chosen[i].options, chosen[i].onGPUs
 		}
 		return nil
 	}
@@ -54,7 +54,7 @@ func (p *modelPool) place(ctx context.Context, f *modelFlags, caches int, all []
 		return err
 	}
 	for _, m := range all {
-		p.placed[key] = append(p.placed[key], m.options)
+		p.placed[key] = append(p.placed[key], *m)
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func (e *cellEvaluator) parse(flags sweep.Flags) (*evalFlags, error) {
 	if err := set.Parse(flags.Args()); err != nil {
 		return nil, badinput.Errorf("%w", err)
 	}
-	f.model.pool, f.shard = e.pool, e.shard
+	f.model.pool, f.shard, f.model.sameOnEveryNode = e.pool, e.shard, !e.shard.IsZero()
 	return f, f.checkExperiment()
 }
 
@@ -78,9 +78,6 @@ func (e *cellEvaluator) Describe(ctx context.Context, flags sweep.Flags) (d swee
 		return d, err
 	}
 	defer c.close()
-	if err := c.checkShardContext(c.planned.Context); err != nil {
-		return d, err
-	}
 	if c.scored {
 		if _, err := c.roscoe.prepare(ctx, c.planned); err != nil {
 			return d, err
@@ -92,7 +89,10 @@ func (e *cellEvaluator) Describe(ctx context.Context, flags sweep.Flags) (d swee
 		}
 		e.sandboxStarts = true
 	}
-	return sweep.Description{Experiment: c.planned, Questions: c.once, InFlight: c.questionsInFlight(), Load: c.from.generator.key()}, nil
+	return sweep.Description{
+		Experiment: c.planned, Questions: c.once, InFlight: c.questionsInFlight(), Load: c.from.generator.key(),
+		Unfit: c.checkShardContext(c.planned.Context),
+	}, nil
 }
 
 func (e *cellEvaluator) Evaluate(ctx context.Context, flags sweep.Flags, path string, only []dataset.Question) (*run.Run, error) {

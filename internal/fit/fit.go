@@ -7,11 +7,13 @@ package fit
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/kvcache"
 )
 
-// UsualContext is chosen where memory is ample, unless a request asks for more.
+// UsualContext is chosen where memory allows, unless a request asks for more. See also [AmpleContext].
 const UsualContext = 4096
 
 // automaticContexts are few and far apart, so that the choice seldom changes from
@@ -47,6 +49,8 @@ type Plan struct {
 	GPULayers int    // as llama.cpp counts them, the output being one; -1 for all, 0 where there is no GPU
 	Note      string // one line on what was reduced or is tight, or ""
 	Left      Memory // for a second model
+
+	OnGPUs kvcache.Size // of each cache if the whole model is on discrete GPUs, and otherwise zero
 }
 
 // Choose plans a request. It puts as many layers as fit on the GPUs, and then takes
@@ -64,7 +68,17 @@ func Choose(r Request, free Memory) (Plan, error) {
 	case chosen.gpuLayers == r.allLayers():
 		plan.GPULayers = -1
 	}
+	if chosen.gpuLayers == r.allLayers() && !free.Integrated {
+		plan.OnGPUs = kvcache.Size{Cells: chosen.context, Sequences: r.sequences(chosen.context)}
+	}
 	return plan, nil
+}
+
+func (r Request) sequences(context int) int {
+	if slices.ContainsFunc(r.Shape.Layers, func(l llamacpp.Layer) bool { return l.State > 0 }) {
+		return llamacpp.States(context)
+	}
+	return llamacpp.MaxSequences
 }
 
 func (r Request) choose(free Memory) (placement, bool) {

@@ -28,12 +28,14 @@ func TestWhatFitsOnACard(t *testing.T) {
 		{12, F16, 2048, -1, "10.1 GiB", 2560},
 		{12, Q8_0, 4096, -1, "10.5 GiB", 4608},
 		{16, F16, 4096, -1, "13.3 GiB", 5120},
-		{16, Q8_0, 4096, -1, "10.5 GiB", 9216},
-		{24, F16, 4096, -1, "13.3 GiB", 10240},
-		{24, Q8_0, 4096, -1, "10.5 GiB", 18688},
+		{16, Q8_0, 8192, -1, "14.0 GiB", 9216},
+		{24, F16, 8192, -1, "19.5 GiB", 10240},
+		{24, Q8_0, 16384, -1, "20.9 GiB", 18688},
+		{40, F16, 16384, -1, "32.0 GiB", 20736},
 	} {
 		r, free := llama2With13B(), cards(c.card)
 		r.KVType = c.kvType
+		r.Context = AmpleContext([]Request{r}, free)
 		plan, err := Choose(r, free)
 		if err != nil {
 			t.Fatal(err)

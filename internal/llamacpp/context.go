@@ -17,9 +17,11 @@ const (
 	// llama.cpp rounds a context up to a multiple of this. Asking for no less
 	// also keeps the batch, and with it the number of outputs, at or above the
 	// number of sequences, without which creating a context aborts.
-	cellGranule  = 256
-	maxSequences = cellGranule
+	cellGranule = 256
 )
+
+// MaxSequences is the most that a context has.
+const MaxSequences = cellGranule
 
 // A Context is one KV cache over a model, shared by all its sequences. Only
 // Abort may be called concurrently.
@@ -52,7 +54,7 @@ func States(cells int) int { return min(max(cells/64, 8), 64) }
 // from there would silently lack it. It spares every cell that has two. So in a context that
 // forks, each sequence of such a model is a pair of llama.cpp's, and no cell is ever lost.
 func (m *Model) NewContext(options ContextOptions) (*Context, error) {
-	sequences, owners := min(maxSequences, int(C.llama_max_parallel_sequences())), 1
+	sequences, owners := min(MaxSequences, int(C.llama_max_parallel_sequences())), 1
 	if kind := m.Kind(); kind.HasStates() {
 		sequences = min(sequences, States(options.Cells))
 	} else if kind == SlidingWindow && !options.NoForks {

@@ -62,6 +62,12 @@ func Read(path string) (_ *Run, err error) {
 	return r, err
 }
 
+// ReadExperiment reads no more of a run than what it was asked to do.
+func ReadExperiment(path string) (Experiment, error) {
+	m, err := readManifest(filepath.Join(path, manifestFile))
+	return m.Experiment, err
+}
+
 // Experiment returns what the run was asked to do.
 func (r *Run) Experiment() Experiment { return r.manifest.Experiment }
 

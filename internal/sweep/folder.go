@@ -83,32 +83,3 @@ func (f *folder) claim(c *cell) (*storedRun, error) {
 	r.dir, r.pilot = dir, false
 	return r, nil
 }
-
-// checkContext refuses to start a model's cells again only because other memory is free
-// than before, and another context was therefore chosen.
-func (f *folder) checkContext(cells []*cell) error {
-	if slices.ContainsFunc(cells, func(c *cell) bool { return c.flags.has("context") || c.flags.has("server") }) {
-		return nil
-	}
-	for _, c := range cells {
-		e := c.Experiment
-		if slices.ContainsFunc(f.runs, func(r *storedRun) bool { return sameCaches(r.experiment, e) }) {
-			continue
-		}
-		for _, r := range f.runs {
-			// A preset may ask for a larger context, so another cell may still be given this run's.
-			stillChosen := slices.ContainsFunc(cells, func(other *cell) bool { return sameCaches(r.experiment, other.Experiment) })
-			if sameModels(r.experiment, e) && !stillChosen {
-				return badinput.Errorf("%s ran with a context of %d, and %d is chosen now; give --context %[2]d to resume, or choose another --out",
-					r.dir, r.experiment.Context, e.Context)
-			}
-		}
-	}
-	return nil
-}
-
-func sameModels(a, b run.Experiment) bool {
-	return a.ModelSHA256 == b.ModelSHA256 && a.JudgeModelSHA256 == b.JudgeModelSHA256 && a.QuantizedKV == b.QuantizedKV
-}
-
-func sameCaches(a, b run.Experiment) bool { return sameModels(a, b) && a.Context == b.Context }

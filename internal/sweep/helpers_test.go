@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,12 +76,13 @@ func (meter) Score(_ context.Context, requests []engine.ScoreRequest) (results [
 type rig struct {
 	*testing.T
 	Request
-	poser  *task.Poser
-	gold   string
-	solved []string // "MODEL METHOD WIDTH QUESTIONS", for each evaluation that had some left
-	stopAt int      // the evaluation, from 1, that stops after one question
-	log    []string
-	tenant tenancy.Tenant // of the latest evaluation
+	poser   *task.Poser
+	gold    string
+	context int      // chosen from the free memory; 0 for the usual
+	solved  []string // "MODEL METHOD WIDTH QUESTIONS", for each evaluation that had some left
+	stopAt  int      // the evaluation, from 1, that stops after one question
+	log     []string
+	tenant  tenancy.Tenant // of the latest evaluation
 }
 
 var errStopped = errors.New("stopped")
@@ -112,8 +114,14 @@ func (r *rig) Describe(_ context.Context, flags Flags) (Description, error) {
 	for i := range e.Limit {
 		d.Questions = append(d.Questions, dataset.Question{ID: strconv.Itoa(i + 1), Number: i + 1, Text: "2 + 4?", Gold: r.gold})
 	}
-	if e.Thinking { // as a preset may do
-		e.Context *= 8
+	if !flags.has(contextKey) {
+		e.Context = cmp.Or(r.context, e.Context)
+		if e.Context < 4096 {
+			d.Unfit = badinput.Errorf("too little memory")
+		}
+		if e.Thinking { // as a preset may do
+			e.Context *= 8
+		}
 	}
 	e.Questions, d.Load = e.Limit*e.Repeats, e.ModelSHA256
 	return d, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/stepbeam/stepbeam/internal/run"
 )
@@ -13,6 +14,7 @@ type plan struct {
 	Request
 	file   file
 	folder *folder // nil until readFolder
+	begun  begunContexts
 	cells  []*cell // in the file's order, but for those that match another's cost, which follow it
 	byKey  map[cellKey]*cell
 	byGrid map[string][]*cell
@@ -39,7 +41,11 @@ func newPlan(ctx context.Context, r Request) (*plan, error) {
 		}
 	}
 
-	p := &plan{Request: r, file: f, byKey: map[cellKey]*cell{}, byGrid: map[string][]*cell{}}
+	stored, err := readFolder(r.Out)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Request: r, file: f, begun: contextsBegun(stored, points), byKey: map[cellKey]*cell{}, byGrid: map[string][]*cell{}}
 	for _, matching := range []bool{false, true} {
 		for i, at := range points {
 			if matching == (budgets[i].grid != "") {
@@ -55,9 +61,9 @@ func newPlan(ctx context.Context, r Request) (*plan, error) {
 }
 
 // add makes a point's cell, or one for each cell whose cost it is to match.
-func (p *plan) add(ctx context.Context, at point, b budget) (err error) {
+func (p *plan) add(ctx context.Context, at point, b budget) error {
 	c := cell{flags: at.flags.without(budgetKeys...)}
-	if c.Description, err = p.Evaluator.Describe(ctx, c.flags); err != nil {
+	if err := p.describe(ctx, &c); err != nil {
 		return p.file.blame(at, err)
 	}
 	method := c.Experiment.Method
@@ -87,6 +93,18 @@ func (p *plan) add(ctx context.Context, at point, b budget) (err error) {
 		return p.file.errorf(asked.line, "matching makes more than %d cells, which is the limit; shorten the lists, or split the file", maxPoints)
 	}
 	return nil
+}
+
+// describe gives a cell that leaves its context open the one with which the sweep was begun.
+func (p *plan) describe(ctx context.Context, c *cell) (err error) {
+	if c.Description, err = p.Evaluator.Describe(ctx, c.flags); err != nil || c.flags.has(contextKey) || c.Experiment.ServerModel != "" {
+		return err
+	}
+	if begun := p.begun.of(c.Experiment); begun != c.Experiment.Context {
+		c.flags = append(c.flags, Flag{Name: contextKey, Value: strconv.Itoa(begun)})
+		c.Description, err = p.Evaluator.Describe(ctx, c.flags)
+	}
+	return cmp.Or(err, c.Unfit)
 }
 
 func (p *plan) insert(fresh cell, at point) {
@@ -134,5 +152,5 @@ func (p *plan) readFolder() (err error) {
 	if p.folder, err = readFolder(p.Out); err != nil {
 		return err
 	}
-	return cmp.Or(p.folder.checkShard(p.cells[0].Experiment), p.folder.checkContext(p.cells))
+	return p.folder.checkShard(p.cells[0].Experiment)
 }

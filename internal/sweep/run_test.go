@@ -127,6 +127,45 @@ func TestASweepResumesFromAnywhereToTheSameRuns(t *testing.T) {
 	expect.Equal(t, whole.solved, nil)
 }
 
+func TestASweepResumesWithOtherMemoryFree(t *testing.T) {
+	whole := newRig(t, matched)
+	whole.run()
+	for stopAt := 1; stopAt <= len(whole.solved); stopAt++ {
+		r := newRig(t, matched)
+		r.stopAt = stopAt
+		if _, err := Run(t.Context(), r.Request); !errors.Is(err, errStopped) {
+			t.Fatalf("got %v", err)
+		}
+		r.context = 16384
+		results := r.run()
+		expect.Equal(t, labels(results), matchedLabels)
+		expect.Equal(t, r.solved[1:], whole.solved[stopAt:])
+		stored, err := readFolder(r.Out)
+		expect.NoError(t, err)
+		for _, begun := range stored.runs {
+			expect.Equal(t, begun.experiment.Context, 4096)
+		}
+	}
+}
+
+func TestAnUnfitContextIsRefusedOnlyAtTheStart(t *testing.T) {
+	r := newRig(t, "task: a")
+	r.context = 2048
+	r.refused("too little memory")
+	r.context = 0
+	r.run()
+	r.context = 2048
+	r.run()
+	expect.Equal(t, r.solved, nil)
+}
+
+func TestACellDoesNotTakeAContextThatAnotherNames(t *testing.T) {
+	r := newRig(t, "task: a\ncontext: 2048")
+	r.run()
+	r.write("task: a\ngrids:\n  named: {context: 2048}\n  open: {}")
+	expect.Equal(t, []int{len(r.run().Cells), len(r.solved)}, []int{2, 1})
+}
+
 func TestAFolderThatWouldBeMisusedIsRefused(t *testing.T) {
 	r := newRig(t, "task: a\ncontext: 2048")
 	cell := r.run().Cells[0].Dir
@@ -135,9 +174,6 @@ func TestAFolderThatWouldBeMisusedIsRefused(t *testing.T) {
 	expect.NoError(t, err)
 	r.refused("is in use by another stepbeam")
 	expect.NoError(t, lock.Close())
-
-	r.write("task: a")
-	r.refused("ran with a context of 2048, and 4096 is chosen now; give --context 2048")
 
 	r.Out = cell
 	r.refused("is one run")

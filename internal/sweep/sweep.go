@@ -43,6 +43,7 @@ type Description struct {
 	Questions  []dataset.Question // without their repeats
 	InFlight   int                // how many are solved at once
 	Load       string             // the same for cells that can share a loaded generator
+	Unfit      error              // why a run cannot begin with the context that the free memory chose, or nil
 }
 
 // sample returns up to n random questions, in their order and each as its first repeat.
