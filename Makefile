@@ -4,6 +4,7 @@
 # make bench    times stepbeam against llama-server; ARGS are passed on
 # make install  installs it under PREFIX, ~/.local by default
 # make dist     writes an archive that runs on other machines into dist/
+# make gpu-check  writes dist/gpu-check, which tests and times a GPU on a machine without Go or network
 # make env      prints the variables with which plain "go" commands find llama.cpp
 #
 # Each provides whatever it lacks. GPU=cuda or GPU=vulkan chooses a backend, and

@@ -8,10 +8,11 @@ DOC = $(ROOT)/share/doc/stepbeam
 COMPLETION_bash = $(ROOT)/share/bash-completion/completions/stepbeam
 COMPLETION_zsh = $(ROOT)/share/zsh/site-functions/_stepbeam
 COMPLETION_fish = $(ROOT)/share/fish/vendor_completions.d/stepbeam.fish
+SHARED ?= ../shared
 SHELLS := bash zsh fish
 ARCHIVE := stepbeam-$(VERSION)-linux-$(shell uname -m)$(GPU:%=-%)
 
-.PHONY: install uninstall dist
+.PHONY: install uninstall dist gpu-check
 
 # Each library is copied under the name by which it is loaded, so that there are no links.
 # Python's compiled files are checked by hash, since an archive need not keep times.
@@ -38,3 +39,9 @@ dist:
 	@$(MAKE) install PORTABLE=1 DESTDIR= PREFIX=dist/stepbeam
 	tar -C dist --owner 0 --group 0 --mode go+rX --sort name -czf dist/$(ARCHIVE).tar.gz stepbeam
 	@echo "dist/$(ARCHIVE).tar.gz needs $$(grep -rahoE 'GLIBC_2\.[0-9]+' dist/stepbeam/bin dist/stepbeam/lib/stepbeam/lib* | sort -uV | tail -n 1) or later." >&2
+
+# The programs are linked against this machine's llama.cpp, and load the one that run.sh compiles from the same source.
+gpu-check: RPATH = $$ORIGIN/../lib
+gpu-check: llama
+	$(if $(LLAMA_PREFIX)$(LLAMA_SOURCE),$(error make gpu-check packs the pinned llama.cpp, so leave out LLAMA_PREFIX and LLAMA_SOURCE))
+	$(CGO) PYTHON='$(PYTHON)' VERSION=$(VERSION) internal/gpucheck/pack.sh dist/gpu-check "$(SHARED)" $(CACHE)/llama.cpp/source

@@ -1,7 +1,7 @@
 // Randomllama writes a Q4_0 GGUF with the shape and tokenizer of Llama-2 13B and
 // random weights, for measuring speed and memory without the real model.
 //
-//	go run ./models/internal/randomllama TOKENIZER_MODEL OUT.gguf
+//	go run ./models/internal/randomllama [-tiny] TOKENIZER_MODEL OUT.gguf
 //
 // The file takes 7.4 GB, and every run writes the same one. The model writes
 // short lines of unrelated words and never states an answer, so search with
@@ -10,6 +10,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/signal"
@@ -24,13 +25,25 @@ var llama2With13B = checkpoint.Config{
 	BOS: []int{1}, EOS: []int{2},
 }
 
+// tiny writes the same kind of text, for trying things out.
+func tiny() checkpoint.Config {
+	c := llama2With13B
+	c.Layers, c.Hidden, c.FeedForward, c.Heads, c.KVHeads, c.HeadSize = 2, 512, 64, 1, 1, 32
+	return c
+}
+
 func main() {
-	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: randomllama TOKENIZER_MODEL OUT.gguf")
+	small := flag.Bool("tiny", false, "write two narrow layers in place of the 13B shape")
+	if flag.Parse(); flag.NArg() != 2 {
+		fmt.Fprintln(os.Stderr, "usage: randomllama [-tiny] TOKENIZER_MODEL OUT.gguf")
 		os.Exit(2)
 	}
+	config := llama2With13B
+	if *small {
+		config = tiny()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := write(ctx, llama2With13B, os.Args[1], os.Args[2])
+	err := write(ctx, config, flag.Arg(0), flag.Arg(1))
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "randomllama:", err)

@@ -19,9 +19,7 @@ import (
 
 func writeTiny(ctx context.Context, t *testing.T, out string) error {
 	t.Helper()
-	tiny := llama2With13B
-	tiny.Layers, tiny.Hidden, tiny.FeedForward, tiny.Heads, tiny.KVHeads, tiny.HeadSize = 2, 512, 64, 1, 1, 32
-	return write(ctx, tiny, testenv.Shared(t, "tokenizers/llama2/tokenizer.model"), out)
+	return write(ctx, tiny(), testenv.Shared(t, "tokenizers/llama2/tokenizer.model"), out)
 }
 
 func openTiny(t *testing.T) *llama.Model {
