@@ -36,4 +36,4 @@ KERNEL Floats power_of_two(Floats x) {
 #include "attention.h"
 #include "product.h"
 
-constexpr Set set_of(const char *name, bool proven) { return {name, proven, round_rows, multiply, attend, spin}; }
+constexpr Set set_of(const char *name) { return {name, round_rows, multiply, attend, spin}; }

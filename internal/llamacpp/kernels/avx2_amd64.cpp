@@ -47,7 +47,7 @@ template <> struct Dot<8> {
 
 } // namespace
 
-const Set avx2 = set_of("avx2", true);
+const Set avx2 = set_of("avx2");
 
 } // namespace kernels
 END_INSTRUCTIONS

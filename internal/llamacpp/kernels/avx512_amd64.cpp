@@ -50,7 +50,7 @@ template <int Bits> struct Dot {
 
 } // namespace
 
-const Set avx512_vnni = set_of("avx512-vnni", true);
+const Set avx512_vnni = set_of("avx512-vnni");
 
 } // namespace kernels
 END_INSTRUCTIONS

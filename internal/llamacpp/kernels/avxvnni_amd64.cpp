@@ -19,7 +19,7 @@ template <int Bits> struct Dot {
 
 } // namespace
 
-const Set avx_vnni = set_of("avx-vnni", false);
+const Set avx_vnni = set_of("avx-vnni");
 
 } // namespace kernels
 END_INSTRUCTIONS

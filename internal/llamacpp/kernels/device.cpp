@@ -160,7 +160,6 @@ using kernels::devices;
 
 int sb_kernels_count(void) { return devices().size(); }
 const char *sb_kernels_name(int set) { return devices()[set]->set.name; }
-bool sb_kernels_proven(int set) { return devices()[set]->set.proven; }
 ggml_backend_dev_t *sb_kernels_devices(int set) { return devices()[set]->alone; }
 ggml_backend_buffer_type_t sb_kernels_panels(int set) { return &devices()[set]->panels; }
 int64_t sb_kernels_spin(int set, int64_t rounds) { return devices()[set]->set.spin(rounds); }
@@ -169,7 +168,6 @@ int64_t sb_kernels_spin(int set, int64_t rounds) { return devices()[set]->set.sp
 
 int sb_kernels_count(void) { return 0; }
 const char *sb_kernels_name(int) { return nullptr; }
-bool sb_kernels_proven(int) { return false; }
 ggml_backend_dev_t *sb_kernels_devices(int) { return nullptr; }
 ggml_backend_buffer_type_t sb_kernels_panels(int) { return nullptr; }
 int64_t sb_kernels_spin(int, int64_t) { return 0; }

@@ -8,8 +8,7 @@
 //	steps.cpp                which of a graph's nodes we take over
 //	panels.h, product.h      the weights' layout, and the products over it
 //	paths.h, attention.h     the tree that a mask describes, and attention along it
-//	rows.h                   the small operations between them
-//	avx512.cpp, avx2.h       the instructions, under the names that all those use
+//	all.h, *_amd64.cpp       the instructions, under the names that all those use
 package kernels
 
 /*
@@ -35,42 +34,29 @@ const (
 	Off = "llama"
 )
 
-type set struct {
-	name  string
-	index C.int
-	// A set that has never passed its tests on a real CPU runs only when it is asked for.
-	proven bool
-}
-
-// sets are those that this CPU and this installation of llama.cpp can run, the best first.
-var sets = sync.OnceValue(func() (all []set) {
-	for i := range C.sb_kernels_count() {
-		all = append(all, set{C.GoString(C.sb_kernels_name(i)), i, bool(C.sb_kernels_proven(i))})
-	}
-	return all
-})
-
-func find(name string) C.int {
-	return sets()[slices.IndexFunc(sets(), func(s set) bool { return s.name == name })].index
-}
-
-// Names lists the sets that can run here, the best first. [Off] is not among them.
+// Names lists the sets that this CPU and this installation of llama.cpp can run, the best first. [Off] is not among them.
 func Names() (names []string) {
-	for _, s := range sets() {
-		names = append(names, s.name)
+	for i := range C.sb_kernels_count() {
+		names = append(names, C.GoString(C.sb_kernels_name(i)))
 	}
 	return names
 }
 
+func find(name string) C.int {
+	index := slices.Index(Names(), name)
+	if index < 0 {
+		panic("kernels: no set " + name)
+	}
+	return C.int(index)
+}
+
 // Choose returns one of [Names] or [Off], given one of those, [Auto] or "".
 func Choose(wanted string) (string, error) {
+	choices := append(Names(), Off)
 	if wanted == "" || wanted == Auto {
-		if best := slices.IndexFunc(sets(), func(s set) bool { return s.proven }); best >= 0 {
-			return sets()[best].name, nil
-		}
-		return Off, nil
+		return choices[0], nil
 	}
-	if choices := append(Names(), Off); !slices.Contains(choices, wanted) {
+	if !slices.Contains(choices, wanted) {
 		return "", fmt.Errorf("with this CPU and this build of llama.cpp the choices are %s, %s, not %q", Auto, strings.Join(choices, ", "), wanted)
 	}
 	return wanted, nil

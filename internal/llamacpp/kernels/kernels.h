@@ -9,7 +9,6 @@ extern "C" {
 
 int sb_kernels_count(void);
 const char *sb_kernels_name(int set);
-bool sb_kernels_proven(int set);
 ggml_backend_dev_t *sb_kernels_devices(int set);
 ggml_backend_buffer_type_t sb_kernels_panels(int set);
 bool sb_kernels_packs(int type);

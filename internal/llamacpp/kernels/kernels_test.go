@@ -3,7 +3,6 @@ package kernels_test
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -41,7 +40,7 @@ func TestChoose(t *testing.T) {
 			t.Errorf("%s gave %q, %v", name, got, err)
 		}
 	}
-	want := append(slices.DeleteFunc(kernels.Names(), func(name string) bool { return name == "avx-vnni" }), kernels.Off)[0]
+	want := append(kernels.Names(), kernels.Off)[0]
 	for _, name := range []string{"", kernels.Auto} {
 		if got, err := kernels.Choose(name); got != want || err != nil {
 			t.Errorf("%q gave %q, %v, not %s", name, got, err, want)

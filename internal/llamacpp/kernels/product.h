@@ -165,7 +165,8 @@ template <class Format> void multiply_panel(const Product &p, int64_t panel, int
 
     const int64_t first = panel * panel_outputs, outputs = std::min<int64_t>(panel_outputs, p.out->ne[0] - first);
     for (int r = 0; r < rows; r++) {
-        memcpy(static_cast<float *>(p.out->data) + (first_row + r) * p.out->ne[0] + first, sums[r], outputs * sizeof(float));
+        float *to = static_cast<float *>(p.out->data) + (first_row + r) * p.out->ne[0] + first;
+        outputs == panel_outputs ? memcpy(to, sums[r], sizeof sums[r]) : memcpy(to, sums[r], outputs * sizeof(float)); // the first is inlined
     }
 }
 

@@ -64,7 +64,6 @@ constexpr int head_granule = 16, max_head_size = 256;
 
 struct Set {
     const char *name;
-    bool proven;
     void (*round)(const Product &, Thread);
     void (*multiply)(const Product &, Thread);
     void (*attend)(const Attention &, Thread);
