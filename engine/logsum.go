@@ -17,20 +17,16 @@ var decay = func() (table [negligible * decaySteps]float64) {
 	return table
 }()
 
-// These visit the whole vocabulary for every row that is read, where math.Exp and slices.Max would show in a profile.
-
-func highestOf(logits []float32) float32 {
+// logSumExp returns the highest logit, and the log of the softmax's denominator. That is not
+// finite if a logit is NaN or +Inf, or if all are -Inf. It visits the whole vocabulary for
+// every row that is read, where math.Exp and slices.Max would show in a profile.
+func logSumExp(logits []float32) (float32, float64) {
 	highest := float32(math.Inf(-1))
 	for _, logit := range logits {
 		if logit > highest {
 			highest = logit
 		}
 	}
-	return highest
-}
-
-// logSumExp returns the log of the softmax's denominator. It is not finite if a logit is NaN or +Inf, or if all are -Inf.
-func logSumExp(logits []float32, highest float32) float64 {
 	sum := 0.0
 	for _, logit := range logits {
 		steps := float64(highest-logit) * decaySteps
@@ -39,8 +35,8 @@ func logSumExp(logits []float32, highest float32) float64 {
 			x := (steps - float64(whole)) * (1.0 / decaySteps)
 			sum += decay[whole] * (1 - x*(1-x*(1.0/2-x*(1.0/6))))
 		} else if math.IsNaN(steps) {
-			return steps
+			return highest, steps
 		}
 	}
-	return float64(highest) + math.Log(sum)
+	return highest, float64(highest) + math.Log(sum)
 }

@@ -12,7 +12,7 @@ func (s *scheduler) predict(waiting []waiter) []*prediction {
 	for row := range jobs {
 		logits := s.Context.Logits(row)
 		work <- func() {
-			predictions[row] = newPrediction(logits)
+			predictions[row] = newPrediction(logits, s.LogSum)
 			for _, j := range jobs[row] {
 				if j.shape != nil && predictions[row].valid() {
 					predictions[row].shape(*j.shape, s.Vocabulary)

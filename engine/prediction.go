@@ -33,9 +33,14 @@ type choice struct {
 	weight float64 // its probability, once the choices are normalised
 }
 
-func newPrediction(logits []float32) *prediction {
-	highest := highestOf(logits)
-	return &prediction{logits: logits, highest: highest, logSum: logSumExp(logits, highest), shaped: map[shape][]choice{}}
+// newPrediction takes a backend's LogSum, which may be nil.
+func newPrediction(logits []float32, logSum func([]float32) (float32, float64)) *prediction {
+	if logSum == nil {
+		logSum = logSumExp
+	}
+	p := &prediction{logits: logits, shaped: map[shape][]choice{}}
+	p.highest, p.logSum = logSum(logits)
+	return p
 }
 
 func (p *prediction) valid() bool { return !math.IsNaN(p.logSum) && !math.IsInf(p.logSum, 0) }

@@ -14,6 +14,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/backend"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -126,11 +127,16 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	var logSum func([]float32) (float32, float64)
+	if info.Kernels != kernels.Off {
+		logSum = kernels.LogSum(info.Kernels)
+	}
 	w.users.Add(1)
 	return &Model{weights: w, info: info, engine: engine.New(backend.Backend{
 		Context:       kv,
 		Vocabulary:    w.vocabulary,
 		Snapshots:     own.Snapshots.store(kv, info, options),
+		LogSum:        logSum,
 		Capacity:      kvcache.Size{Cells: min(info.Context, kv.Cells), Sequences: kv.Sequences},
 		BatchRows:     kv.BatchRows,
 		Threads:       info.Threads,

@@ -10,6 +10,9 @@ type Backend struct {
 	Vocabulary *Vocabulary
 	Snapshots  Snapshots // nil for none
 
+	// LogSum returns the highest logit and the log of the softmax's denominator, faster than the engine would. It may be nil.
+	LogSum func(logits []float32) (float32, float64)
+
 	Capacity      kvcache.Size
 	BatchRows     int // the most rows in one Decode
 	Threads       int // that may work on a batch's logits; 0 for 1

@@ -34,6 +34,8 @@ KERNEL Floats power_of_two(Floats x) {
 }
 
 #include "attention.h"
+#include "logsum.h"
+#include "norm.h"
 #include "product.h"
 
-constexpr Set set_of(const char *name) { return {name, round_rows, multiply, attend, spin}; }
+constexpr Set set_of(const char *name) { return {name, round_rows, multiply, attend, normalize, log_sum, spin}; }

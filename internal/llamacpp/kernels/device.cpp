@@ -162,6 +162,7 @@ int sb_kernels_count(void) { return devices().size(); }
 const char *sb_kernels_name(int set) { return devices()[set]->set.name; }
 ggml_backend_dev_t *sb_kernels_devices(int set) { return devices()[set]->alone; }
 ggml_backend_buffer_type_t sb_kernels_panels(int set) { return &devices()[set]->panels; }
+sb_log_sum sb_kernels_log_sum(int set, const float *logits, int64_t count) { return devices()[set]->set.log_sum(logits, count); }
 int64_t sb_kernels_spin(int set, int64_t rounds) { return devices()[set]->set.spin(rounds); }
 
 #else
@@ -170,6 +171,7 @@ int sb_kernels_count(void) { return 0; }
 const char *sb_kernels_name(int) { return nullptr; }
 ggml_backend_dev_t *sb_kernels_devices(int) { return nullptr; }
 ggml_backend_buffer_type_t sb_kernels_panels(int) { return nullptr; }
+sb_log_sum sb_kernels_log_sum(int, const float *, int64_t) { return {}; }
 int64_t sb_kernels_spin(int, int64_t) { return 0; }
 
 #endif

@@ -8,6 +8,7 @@
 //	steps.cpp                which of a graph's nodes we take over
 //	panels.h, product.h      the weights' layout, and the products over it
 //	paths.h, attention.h     the tree that a mask describes, and attention along it
+//	norm.h, logsum.h         the small operations that showed in a profile
 //	all.h, *_amd64.cpp       the instructions, under the names that all those use
 package kernels
 
@@ -74,6 +75,16 @@ func Panels(name string) unsafe.Pointer { return unsafe.Pointer(C.sb_kernels_pan
 
 // Packs reports whether the sets keep matrices of a ggml_type in a layout of their own.
 func Packs(tensorType int) bool { return bool(C.sb_kernels_packs(C.int(tensorType))) }
+
+// LogSum returns a function that gives the highest of some logits, and the log of the sum of their
+// exponentials, under one of [Names]. That is not finite if a logit is NaN or +Inf, or if all are -Inf.
+func LogSum(name string) func(logits []float32) (float32, float64) {
+	set := find(name)
+	return func(logits []float32) (float32, float64) {
+		result := C.sb_kernels_log_sum(set, (*C.float)(unsafe.SliceData(logits)), C.int64_t(len(logits)))
+		return float32(result.highest), float64(result.log_sum)
+	}
+}
 
 // Peak returns the multiply-adds a second that one of [Names] reaches on so many threads,
 // in a loop of its Q8_0 product's instructions that touches no memory. It takes a moment.

@@ -7,11 +7,17 @@
 extern "C" {
 #endif
 
+typedef struct {
+    float highest;
+    double log_sum;
+} sb_log_sum;
+
 int sb_kernels_count(void);
 const char *sb_kernels_name(int set);
 ggml_backend_dev_t *sb_kernels_devices(int set);
 ggml_backend_buffer_type_t sb_kernels_panels(int set);
 bool sb_kernels_packs(int type);
+sb_log_sum sb_kernels_log_sum(int set, const float *logits, int64_t count);
 int64_t sb_kernels_spin(int set, int64_t rounds);
 
 #ifdef __cplusplus

@@ -1,6 +1,7 @@
 // A set is all the kernels for one instruction set. This file has what each is given.
 #pragma once
 
+#include "kernels.h"
 #include "panels.h"
 #include "paths.h"
 
@@ -59,14 +60,22 @@ struct Attention {
     Softmax *softmax_of(int row, int head) const { return softmaxes + head * out->ne[2] + row; }
 };
 
-// Attention takes heads whose sizes are multiples of the first, up to the second.
-constexpr int head_granule = 16, max_head_size = 256;
+struct Norm {
+    const ggml_tensor *in, *weights; // the weights are one row
+    ggml_tensor *out;
+    float epsilon;
+};
+
+// Heads and normed rows must fill the widest registers evenly.
+constexpr int granule = 16, max_head_size = 256;
 
 struct Set {
     const char *name;
     void (*round)(const Product &, Thread);
     void (*multiply)(const Product &, Thread);
     void (*attend)(const Attention &, Thread);
+    void (*normalize)(const Norm &, Thread);
+    sb_log_sum (*log_sum)(const float *logits, int64_t count);
     int64_t (*spin)(int64_t rounds); // returns its multiply-adds
 };
 

@@ -19,7 +19,7 @@ float float_parameter(const ggml_tensor *node, int i) {
 
 bool is_readable_cache(const ggml_tensor *t) {
     return (t->type == GGML_TYPE_F16 || t->type == GGML_TYPE_Q8_0) && t->nb[0] == ggml_type_size(t->type) && t->ne[3] == 1 &&
-           t->ne[0] % head_granule == 0 && t->ne[0] <= max_head_size;
+           t->ne[0] % granule == 0 && t->ne[0] <= max_head_size;
 }
 
 // Sinks, ALiBi and soft-capping stay with ggml. So does a mask that the graph computes, since we read ours before it runs.
@@ -50,6 +50,7 @@ ggml_cgraph *Steps::rewrite(ggml_cgraph *graph, int thread_count) {
     threads = thread_count;
     steps.clear();
     masks.clear();
+    previous = nullptr;
     rounded = {};
     cursors_used = 0;
     context.reset();
@@ -73,8 +74,13 @@ ggml_cgraph *Steps::rewrite(ggml_cgraph *graph, int thread_count) {
         if (ggml_is_empty(node) || !(node->flags & GGML_TENSOR_FLAG_COMPUTE)) {
             continue;
         }
-        if (!take_product(node) && !take_lookup(node) && !take_attention(node)) {
+        if (i + 1 < nodes && take_norm(node, ggml_graph_node(graph, i + 1))) {
+            previous = node = ggml_graph_node(graph, ++i);
+        } else if (take_product(node) || take_lookup(node) || take_attention(node)) {
+            previous = node;
+        } else {
             ggml_graph_add_node(rewritten, node);
+            previous = nullptr;
         }
         if (node->view_src && rounded.in && node->view_src == (rounded.in->view_src ? rounded.in->view_src : rounded.in)) {
             rounded = {}; // it may have been changed in place
@@ -90,6 +96,13 @@ void Steps::add(Step step) {
     ggml_graph_add_node(rewritten, node);
 }
 
+void Steps::join(Step step) {
+    steps.back() = [first = std::move(steps.back()), step](Thread thread) {
+        first(thread);
+        step(thread);
+    };
+}
+
 bool Steps::take_product(ggml_tensor *node) {
     if (node->op != GGML_OP_MUL_MAT || !is_packed(node->src[0])) {
         return false;
@@ -100,10 +113,26 @@ bool Steps::take_product(ggml_tensor *node) {
     }
     // Queries, keys and values have one input, and so have the two halves of a gated layer.
     if (product.in != rounded.in || product.weights->type != rounded.weights->type) {
-        add([=](Thread thread) { set.round(product, thread); });
+        const Step round = [=](Thread thread) { set.round(product, thread); };
+        const bool follows_its_norm = previous == product.in && previous->op == GGML_OP_MUL;
+        follows_its_norm ? join(round) : add(round);
         rounded = product;
     }
     add([=](Thread thread) { set.multiply(product, thread); });
+    return true;
+}
+
+// Where the weights are applied in place, nothing else can read the bare norm.
+bool Steps::take_norm(ggml_tensor *node, ggml_tensor *next) {
+    if (node->op != GGML_OP_RMS_NORM || next->op != GGML_OP_MUL || next->src[0] != node || next->data != node->data) {
+        return false;
+    }
+    const Norm norm{node->src[0], next->src[1], next, float_parameter(node, 0)};
+    if (!has_float_rows(norm.in) || !has_float_rows(norm.weights) || !ggml_is_vector(norm.weights) || norm.weights == node ||
+        norm.weights->ne[0] != node->ne[0] || node->ne[0] % granule != 0) {
+        return false;
+    }
+    add([=](Thread thread) { set.normalize(norm, thread); });
     return true;
 }
 

@@ -27,9 +27,11 @@ class Steps {
     using Step = std::function<void(Thread)>;
 
     void add(Step step);
+    void join(Step step); // to the last one, with no barrier between them
     bool take_product(ggml_tensor *node);
     bool take_lookup(ggml_tensor *node);
     bool take_attention(ggml_tensor *node);
+    bool take_norm(ggml_tensor *node, ggml_tensor *next);
     const Paths *paths_of(const ggml_tensor *mask, int64_t rows, int64_t cells);
 
     const Set &set;
@@ -38,6 +40,7 @@ class Steps {
     ggml_context_ptr context; // in the arena
     ggml_cgraph *rewritten = nullptr;
     std::deque<Step> steps;
+    const ggml_tensor *previous = nullptr; // the graph's last node so far, if we took it
 
     std::vector<Slice> slices;
     Product rounded{}; // whose input the slices hold

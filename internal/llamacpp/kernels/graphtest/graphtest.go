@@ -93,6 +93,11 @@ func (g *Graph) Weights(kind llamacpp.TensorType, data []byte, inputs, outputs i
 // Product multiplies each row of in by the weights.
 func (g *Graph) Product(weights, in Tensor) Tensor { return C.ggml_mul_mat(g.context, weights, in) }
 
+// Norm divides each row of in by its root mean square, and multiplies it by the weights.
+func (g *Graph) Norm(in, weights Tensor, epsilon float32) Tensor {
+	return C.ggml_mul(g.context, C.ggml_rms_norm(g.context, in, C.float(epsilon)), weights)
+}
+
 // Lookup returns some outputs' weights.
 func (g *Graph) Lookup(weights, ids Tensor) Tensor { return C.ggml_get_rows(g.context, weights, ids) }
 
