@@ -12,6 +12,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/engine/llama"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/internal/testenv"
 	"github.com/stepbeam/stepbeam/internal/testmodel"
 )
@@ -98,7 +99,9 @@ func TestScoresAgreeWithTransformers(t *testing.T) {
 		}
 		requests, wants = append(requests, request), append(wants, want)
 	}
-	for _, model := range []*llama.Model{model, smolLM2(t, llama.Options{Judge: true})} {
+	for _, options := range append(eachSet(), llama.Options{Kernels: kernels.Off}, llama.Options{Kernels: kernels.Off, Judge: true}) {
+		options.Context = 1024
+		model := smolLM2(t, options)
 		for i, together := range score(t, model, requests...) {
 			if alone := score(t, model, requests[i])[0]; !agree(alone.LogProbs, wants[i]) || !agree(together.LogProbs, wants[i]) {
 				t.Errorf("%+v, row %d: got %v alone and %v in a batch, want %v", model.Info(), i+1, alone.LogProbs, together.LogProbs, wants[i])

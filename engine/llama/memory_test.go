@@ -56,6 +56,11 @@ var tinyModels = map[string]struct {
 // writeTiny writes a model with random weights, whose tokens are bytes.
 func writeTiny(t *testing.T, memory string) string {
 	t.Helper()
+	return writeTinyAs(t, memory, llamacpp.F32)
+}
+
+func writeTinyAs(t *testing.T, memory string, matrices llamacpp.TensorType) string {
+	t.Helper()
 	model, vocabulary := tinyModels[memory], []string{"<unk>", "<s>", "</s>"}
 	types := []int32{2, 3, 3}
 	for b := range 256 {
@@ -86,7 +91,11 @@ func writeTiny(t *testing.T, memory string) string {
 	}
 	var tensors []llamacpp.TensorInfo
 	for name, shape := range all {
-		tensors = append(tensors, llamacpp.TensorInfo{Name: name, Cols: shape[0], Rows: shape[1]})
+		tensor := llamacpp.TensorInfo{Name: name, Cols: shape[0], Rows: shape[1]}
+		if strings.HasSuffix(name, ".weight") && tensor.Rows > 1 && matrices.Holds(tensor.Cols) {
+			tensor.Type = matrices
+		}
+		tensors = append(tensors, tensor)
 	}
 	slices.SortFunc(tensors, func(a, b llamacpp.TensorInfo) int { return strings.Compare(a.Name, b.Name) })
 
