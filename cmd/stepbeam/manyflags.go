@@ -10,8 +10,7 @@ import (
 
 const (
 	maxParallel = 256
-	// Every row attends over the cells of all questions in flight, so beyond
-	// full batches a further question only makes each row dearer.
+	// So many fill a CPU's batches. Further questions gain nothing, and crowd each other out of the context.
 	candidatesInFlight = 40
 )
 
@@ -23,7 +22,7 @@ type manyFlags struct {
 }
 
 func (f *manyFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 8 for frugal, greedy and direct, 2 for self-consistency, 1 for clsp, cross-beam and --preset long, otherwise up to 4; on a GPU, as many as --context holds)")
+	cmd.Flags().IntVar(&f.parallel, "parallel", 0, "questions in flight (default 12 for greedy and direct, 8 for frugal, 2 for self-consistency, 1 for clsp, cross-beam and --preset long, otherwise up to 4; on a GPU, as many as --context holds)")
 	f.data.register(cmd)
 	f.searchFlags.register(cmd)
 }
@@ -49,7 +48,9 @@ func (f *manyFlags) questionsInFlight() int {
 		return 1
 	case f.model.onGPUs.Cells > 0:
 		return questionsOnGPU(f.settings, f.model.onGPUs)
-	case f.settings.Method == search.Frugal || f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
+	case f.settings.Method == search.Greedy || f.settings.Method == search.Direct:
+		return 12
+	case f.settings.Method == search.Frugal:
 		return 8
 	case f.settings.Method == search.Beam:
 		return max(1, min(4, candidatesInFlight/(f.settings.Beams*f.settings.Rollouts)))
