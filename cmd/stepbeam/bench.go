@@ -13,7 +13,7 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-const benchQuestions = 6
+const benchQuestions = 4
 
 type benchFlags struct {
 	manyFlags
@@ -28,7 +28,7 @@ func benchCommand() *cobra.Command {
 		Use:   "bench [TASK]",
 		Short: "Time the same searches through stepbeam, --kernels llama and llama-server",
 		Long: "Time the same searches through stepbeam, through --kernels llama and, with --peer, through llama-server\n" +
-			"at its best known setting. It takes 6 questions of gsm8k unless told otherwise, and one more to warm up.",
+			"at its best known setting. It takes 4 questions of gsm8k unless told otherwise, and one more to warm up.",
 		Example: "  stepbeam bench --model smollm2-360m --peer ./llama-server",
 		Args:    asInUsage,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,7 +40,7 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.withNoReuse, "with-no-reuse", false, "add the slow --no-reuse arm, on the first question")
 	cmd.Flags().BoolVar(&flags.skipNoReuse, "skip-no-reuse", false, "leave that arm out, as is the default")
 	flags.register(cmd)
-	cmd.Flags().Lookup("limit").Usage = "time the first `N` questions (default 6)"
+	cmd.Flags().Lookup("limit").Usage = "time the first `N` questions (default 4)"
 	for _, name := range []string{"no-reuse", "snapshots", "print-prompts", "judge-model", "skip-no-reuse"} {
 		_ = cmd.Flags().MarkHidden(name) // it fails only for an unknown flag
 	}
