@@ -1,6 +1,8 @@
 #include "panels.h"
+#include "set.h"
 
 #include <cstring>
+#include <future>
 
 namespace kernels {
 namespace {
@@ -29,10 +31,20 @@ bool can_pack(const ggml_tensor *tensor) {
 
 size_t packed_size(const ggml_tensor *matrix) { return panels_of(matrix) * panel_outputs * matrix->nb[1]; }
 
+// Most of the time goes on the first touch of each page, which several threads can share.
 void pack(ggml_tensor *matrix, const void *plain) {
-    for (int64_t output = 0; output < matrix->ne[1]; output++) {
-        const char *from = static_cast<const char *>(plain) + output * matrix->nb[1];
-        each_piece(matrix, output, [from](auto &piece, size_t at) { memcpy(&piece, from + at, sizeof piece); });
+    constexpr int threads = 4;
+    std::future<void> shares[threads];
+    for (int i = 0; i < threads; i++) {
+        shares[i] = std::async([=, thread = Thread{i, threads}] {
+            for (int64_t output = thread.first(matrix->ne[1]); output < thread.last(matrix->ne[1]); output++) {
+                const char *from = static_cast<const char *>(plain) + output * matrix->nb[1];
+                each_piece(matrix, output, [from](auto &piece, size_t at) { memcpy(&piece, from + at, sizeof piece); });
+            }
+        });
+    }
+    for (auto &share : shares) {
+        share.get();
     }
 }
 
