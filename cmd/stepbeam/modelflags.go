@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -90,15 +92,38 @@ func (f *modelFlags) place(ctx context.Context, caches int, all ...*localModel) 
 	return err
 }
 
-func (f *modelFlags) request(shape llamacpp.Shape, caches int) fit.Request {
+func (f *modelFlags) request(shape llamacpp.Shape, set string, caches int) fit.Request {
 	r := fit.Request{
-		Shape: shape.Under(f.chosenKernels()), Contexts: caches, KVType: fit.F16, FlashOnGPU: true, FlashOnCPU: f.chosenKernels() != kernels.Off,
+		Shape: shape.Under(set), Contexts: caches, KVType: fit.F16, FlashOnGPU: true, FlashOnCPU: shape.HasOurAttention(set),
 		MostContext: f.mostContext, GPULayers: f.options().GPULayers,
 	}
 	if f.kvType == "q8_0" {
 		r.KVType, r.FlashOnCPU = fit.Q8_0, true
 	}
 	return r
+}
+
+// plan also returns the kernels. Ours need all the weights in memory, where llama.cpp's can often read them from the file.
+func (f *modelFlags) plan(shape llamacpp.Shape, caches, cells int, free fit.Memory) (fit.Plan, string, error) {
+	under := func(set string) (fit.Plan, error) {
+		request := f.request(shape, set, caches)
+		request.Context = cells
+		return fit.Choose(request, free)
+	}
+	set := f.chosenKernels()
+	plan, err := under(set)
+	if err == nil {
+		return plan, set, nil
+	}
+	plan, offErr := under(kernels.Off)
+	switch {
+	case offErr != nil:
+		return plan, "", offErr
+	case f.kernels == set:
+		return plan, "", fmt.Errorf("%w; --kernels llama would read the weights from their file", err)
+	}
+	plan.Note = strings.TrimSuffix("using llama.cpp's kernels, which can read the weights from their file; "+plan.Note, "; ")
+	return plan, kernels.Off, nil
 }
 
 // settledContext is the user's, or else an ample one where GPUs have the room, or else 0.
@@ -109,7 +134,7 @@ func (f *modelFlags) settledContext(shapes []llamacpp.Shape, free fit.Memory) in
 	// There is always room for a judge's cache, so that a baseline gets the same context as a search.
 	var requests []fit.Request
 	for _, shape := range shapes {
-		requests = append(requests, f.request(shape, 2/len(shapes)))
+		requests = append(requests, f.request(shape, f.chosenKernels(), 2/len(shapes)))
 	}
 	return fit.AmpleContext(requests, free)
 }
@@ -127,21 +152,19 @@ func (f *modelFlags) placeAfresh(ctx context.Context, caches int, all []*localMo
 	cells := f.settledContext(shapes, free)
 	for i, m := range all {
 		m.options = f.options()
-		request := f.request(shapes[i], caches)
-		request.Context = cells
-		plan, err := fit.Choose(request, free)
+		plan, set, err := f.plan(shapes[i], caches, cells, free)
 		if err != nil {
 			return badinput.Errorf("%s: %w", m.Name, err)
 		}
 		if plan.Note != "" {
 			note("%s: %s", m.Name, plan.Note)
 		}
-		free, cells = plan.Left, plan.Context
+		free, cells, m.options.Kernels = plan.Left, plan.Context, set
 		m.options.Context, m.options.GPULayers, m.onGPUs = plan.Context, &plan.GPULayers, plan.OnGPUs
 		if dir := m.store.Dir(); dir != "" && f.snapshotGiB > 0 {
 			m.options.Snapshots = llama.Snapshots{Dir: filepath.Join(dir, "snapshots"), ModelSHA256: m.SHA256, MaxBytes: int64(f.snapshotGiB) << 30}
 		}
-		if err := tryOnce(ctx, m.store, m.Model, trial{kernels: f.chosenKernels()}); err != nil {
+		if err := tryOnce(ctx, m.store, m.Model, trial{kernels: set}); err != nil {
 			return err
 		}
 	}

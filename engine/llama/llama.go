@@ -29,6 +29,7 @@ type Model struct {
 // weights are freed with the last model that uses them.
 type weights struct {
 	*llamacpp.Model
+	shape      llamacpp.Shape
 	vocabulary *backend.Vocabulary
 	options    Options
 	users      atomic.Int32
@@ -53,7 +54,7 @@ func Open(path string, options Options) (*Model, error) {
 	if shape.Architecture == "deepseek4" {
 		return nil, badinput.Errorf("%s has the architecture %q, whose compressed cache stepbeam cannot share between branches", path, shape.Architecture)
 	}
-	info := options.resolve()
+	info := options.resolve(shape)
 	options.Context, options.Threads, options.GPULayers = info.Context, info.Threads, &info.GPULayers // a sibling gets the same
 	w := &weights{options: options}
 	// Beside a GPU the CPU copies no weights into a layout of its own.
@@ -75,7 +76,7 @@ func Open(path string, options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.vocabulary = backend.NewVocabulary(entries, w.BOS(), w.Tokenize)
+	w.shape, w.vocabulary = shape, backend.NewVocabulary(entries, w.BOS(), w.Tokenize)
 	return w.newModel(options.Judge)
 }
 
@@ -114,7 +115,7 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 	}
 	own := w.options
 	own.Judge = judge
-	info := own.resolve()
+	info := own.resolve(w.shape)
 	info.Memory = string(w.Kind())
 	// llama.cpp saves no cell that is behind a window, and a state cannot give back a preamble's last token.
 	if w.Kind() != llamacpp.Attention || own.Deterministic {

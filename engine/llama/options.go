@@ -5,7 +5,6 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
 const (
@@ -66,8 +65,8 @@ type Info struct {
 	Memory string `json:"memory"`
 }
 
-// resolve returns what the options come to on this machine.
-func (o Options) resolve() Info {
+// resolve returns what the options come to for a model on this machine.
+func (o Options) resolve(shape llamacpp.Shape) Info {
 	info := Info{Context: cmp.Or(o.Context, defaultContext), Threads: cmp.Or(o.Threads, llamacpp.DefaultThreads())}
 	if hasGPU() {
 		info.GPULayers = -1
@@ -79,6 +78,6 @@ func (o Options) resolve() Info {
 	// Our attention takes the place of flash attention. On a CPU llama.cpp's is slower for batches under 64 rows, as
 	// a generator's are. In a judge's it skips the cells of other questions. A quantized cache cannot be read without it.
 	info.KVType = cmp.Or(o.KVType, "f16")
-	info.FlashAttention = info.Kernels != kernels.Off || o.Judge || info.GPULayers != 0 || info.KVType != "f16"
+	info.FlashAttention = shape.HasOurAttention(info.Kernels) || o.Judge || info.GPULayers != 0 || info.KVType != "f16"
 	return info
 }

@@ -9,17 +9,23 @@ import (
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
-// Under returns the shape with all that is repacked under some kernels, or under [kernels.Off].
+// Under returns the shape with all that is copied out of the file under some kernels, or under [kernels.Off].
 func (s Shape) Under(name string) Shape {
-	if name == kernels.Off {
-		return s
+	if name != kernels.Off {
+		s = s.withEach(func(w *Weights) { w.Repacked, w.packable = clampedAdd(w.Repacked, w.packable), 0 })
 	}
-	pack := func(w *Weights) { w.Repacked, w.packable = clampedAdd(w.Repacked, w.packable), 0 }
+	if s.WorthUnmapping() {
+		s = s.withEach(func(w *Weights) { w.Repacked = w.Bytes })
+	}
+	return s
+}
+
+func (s Shape) withEach(change func(*Weights)) Shape {
 	s.Layers = slices.Clone(s.Layers)
 	for i := range s.Layers {
-		pack(&s.Layers[i].Weights)
+		change(&s.Layers[i].Weights)
 	}
-	pack(&s.Output)
+	change(&s.Output)
 	return s
 }
 

@@ -19,6 +19,8 @@ type Shape struct {
 	// Output is all that follows the last layer. The embedding counts only where it is
 	// also the output matrix: otherwise it stays in the file, and few rows are ever read.
 	Output Weights
+
+	unusualAttention bool
 }
 
 // A Layer is one of a model's repeating blocks.
@@ -58,6 +60,7 @@ func ReadShape(path string) (Shape, error) {
 			shape.Vocabulary = int(m.uint(8))
 		}
 		shape.Layers = m.layers(prefix, shape.Width)
+		shape.unusualAttention = m.hasUnusualAttention(prefix, shape.Width)
 		expertsUsed = float64(m.number(prefix+"expert_used_count", 1)) / float64(max(1, m.number(prefix+"expert_count", 1)))
 		// The last layers of some models predict further tokens, and are not loaded.
 		unloaded = min(m.number(prefix+"nextn_predict_layers", 0), len(shape.Layers))
@@ -116,6 +119,7 @@ func (s *Shape) weigh(files []string, repacked []TensorType, expertsUsed float64
 			if strings.Contains(name, "_exps.") {
 				tensor.MultiplyAdds *= expertsUsed
 			}
+			s.unusualAttention = s.unusualAttention || strings.Contains(name, ".attn_sinks")
 			switch layer, inLayer := layerOf(name); {
 			case name == "token_embd.weight":
 				embedding = tensor

@@ -176,6 +176,8 @@ int64_t sb_kernels_spin(int, int64_t) { return 0; }
 
 #endif
 
+bool sb_kernels_attends(int64_t head_size) { return head_size % kernels::granule == 0 && head_size <= kernels::max_head_size; }
+
 bool sb_kernels_packs(int type) {
     return kernels::with_format(ggml_type(type), [](auto) {});
 }

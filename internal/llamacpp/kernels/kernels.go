@@ -76,6 +76,9 @@ func Panels(name string) unsafe.Pointer { return unsafe.Pointer(C.sb_kernels_pan
 // Packs reports whether the sets keep matrices of a ggml_type in a layout of their own.
 func Packs(tensorType int) bool { return bool(C.sb_kernels_packs(C.int(tensorType))) }
 
+// Attends reports whether the sets' attention takes heads of so many dimensions.
+func Attends(headSize int) bool { return bool(C.sb_kernels_attends(C.int64_t(headSize))) }
+
 // LogSum returns a function that gives the highest of some logits, and the log of the sum of their
 // exponentials, under one of [Names]. That is not finite if a logit is NaN or +Inf, or if all are -Inf.
 func LogSum(name string) func(logits []float32) (float32, float64) {

@@ -19,7 +19,7 @@ float float_parameter(const ggml_tensor *node, int i) {
 
 bool is_readable_cache(const ggml_tensor *t) {
     return (t->type == GGML_TYPE_F16 || t->type == GGML_TYPE_Q8_0) && t->nb[0] == ggml_type_size(t->type) && t->ne[3] == 1 &&
-           t->ne[0] % granule == 0 && t->ne[0] <= max_head_size;
+           sb_kernels_attends(t->ne[0]);
 }
 
 // Sinks, ALiBi and soft-capping stay with ggml. So does a mask that the graph computes, since we read ours before it runs.
