@@ -7,6 +7,7 @@ package llama
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -31,6 +32,7 @@ type weights struct {
 	*llamacpp.Model
 	vocabulary *backend.Vocabulary
 	options    Options
+	warnings   []string
 	users      atomic.Int32
 }
 
@@ -56,6 +58,9 @@ func Open(path string, options Options) (*Model, error) {
 	info := options.resolve()
 	options.Context, options.Threads, options.GPULayers = info.Context, info.Threads, &info.GPULayers // a sibling gets the same
 	w := &weights{options: options}
+	if w.warnings, err = llamacpp.TokenizerWarnings(path); err != nil {
+		return nil, err
+	}
 	// Beside a GPU the CPU copies no weights into a layout of its own.
 	unmapped := !hasGPU() && !options.NoRepack && shape.Under(info.Kernels).WorthUnmapping()
 	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped, NoRepack: options.NoRepack, Kernels: info.Kernels}); err != nil {
@@ -94,6 +99,9 @@ func (m *Model) Tokenize(prompt engine.Prompt) ([]int32, error) { return m.engin
 
 // Info returns what the options came to on this machine.
 func (m *Model) Info() Info { return m.info }
+
+// Warnings says what the GGUF leaves llama.cpp to guess, at some cost to the results.
+func (m *Model) Warnings() []string { return slices.Clone(m.weights.warnings) }
 
 // Sibling returns another model over the same weights, with a KV cache of its
 // own. A judge should be one, so that it does not attend over the generator's

@@ -12,9 +12,7 @@ const (
 // it reads only the header, and in Go.
 func ReadChatTemplate(path string) (text, bos, eos string, err error) {
 	err = readHeader(path, func(m *metadataReader) {
-		if m.seek(templateKey, ggufString) {
-			text = m.text(templateKey)
-		}
+		text = m.textOf(templateKey)
 		bos, eos = m.token(bosKey), m.token(eosKey)
 	})
 	if err != nil {
@@ -28,12 +26,15 @@ func (m *metadataReader) token(key string) string {
 	if !m.seek(key, ggufUint32) {
 		return ""
 	}
-	id := m.uint(4)
+	return m.tokenAt(m.uint(4))
+}
+
+func (m *metadataReader) tokenAt(id uint64) string {
 	if !m.seek(tokensKey, ggufArray, ggufString) || id >= m.uint(8) { // llama.cpp too ignores an id out of range
 		return ""
 	}
 	for ; id > 0 && m.err == nil; id-- {
 		m.skip(m.uint(8))
 	}
-	return m.text(key)
+	return m.text(tokensKey)
 }

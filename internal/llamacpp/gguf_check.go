@@ -17,6 +17,9 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
 
+// ErrTensorType is in the error for a GGUF with a tensor of an unknown type.
+var ErrTensorType = errors.New("which this build of llama.cpp lacks")
+
 // checkFile returns nil if path is a whole GGUF file, and otherwise says what it is instead.
 func checkFile(path string) error {
 	info, err := os.Stat(path)
@@ -144,7 +147,7 @@ func (s *ggufScanner) tensor() (kind TensorType, offset, size, rows uint64) {
 	kind, offset = TensorType(s.uint(4)), s.uint(8)
 	blockValues, blockBytes := kind.block()
 	if blockValues == 0 {
-		s.failf("has a tensor of ggml type %d, which this build of llama.cpp lacks; choose another quantization", kind)
+		s.failf("has a tensor of ggml type %d, %w; choose another quantization", kind, ErrTensorType)
 		return 0, 0, 0, 0
 	}
 	return kind, offset, clampedMul(values/uint64(blockValues), uint64(blockBytes)), values / max(1, width)

@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	ggufUint16, ggufUint32, ggufInt32 = 2, 4, 5
+	ggufUint16, ggufUint32, ggufInt32, ggufBool = 2, 4, 5, 7
+
+	architectureKey = "general.architecture"
 
 	maxTextSize = 1 << 20 // of a name, a token or a template
 )
@@ -87,8 +89,8 @@ func (m *metadataReader) number(key string, fallback int) int {
 	return m.numbers(key, []int{fallback})[0]
 }
 
-// numbers overwrites values with a key's array of 32-bit integers, or each of them
-// with its single one. It leaves them alone if the key has neither.
+// numbers overwrites values with a key's array of 32-bit integers or of booleans, or each
+// of them with its single one. It leaves them alone if the key has neither.
 func (m *metadataReader) numbers(key string, values []int) []int {
 	if !m.seek(key) {
 		return values
@@ -100,17 +102,25 @@ func (m *metadataReader) numbers(key string, values []int) []int {
 			return values
 		}
 	}
-	if kind != ggufUint32 && kind != ggufInt32 {
+	if kind != ggufUint32 && kind != ggufInt32 && kind != ggufBool {
 		return values
 	}
 	for i := range values {
 		if isArray || i == 0 {
-			values[i] = int(m.uint(4))
+			values[i] = int(m.uint(int(ggufValueSizes[kind])))
 		} else {
 			values[i] = values[0]
 		}
 	}
 	return values
+}
+
+// textOf returns a key's text, or "" if it has none.
+func (m *metadataReader) textOf(key string) string {
+	if !m.seek(key, ggufString) {
+		return ""
+	}
+	return m.text(key)
 }
 
 func (m *metadataReader) text(key string) string {

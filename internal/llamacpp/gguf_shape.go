@@ -9,7 +9,10 @@ import (
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
-const maxLayers = 512 // llama.cpp's own limit
+const (
+	maxLayers            = 512 // llama.cpp's own limit
+	gemma3nCachingLayers = 20  // fixed in llama.cpp, whatever the file says
+)
 
 // A Shape is what a model's use of memory and arithmetic follow from.
 type Shape struct {
@@ -48,10 +51,7 @@ func ReadShape(path string) (Shape, error) {
 	var unloaded int
 	var expertsUsed float64
 	err := readHeader(path, func(m *metadataReader) {
-		const architectureKey = "general.architecture"
-		if m.seek(architectureKey, ggufString) {
-			shape.Architecture = m.text(architectureKey)
-		}
+		shape.Architecture = m.textOf(architectureKey)
 		prefix := shape.Architecture + "."
 		shape.Width = m.number(prefix+"embedding_length", 0)
 		if m.seek(tokensKey, ggufArray, ggufString) {
@@ -86,12 +86,26 @@ func (m *metadataReader) layers(prefix string, width int) []Layer {
 	kvHeads := m.numbers(prefix+"attention.head_count_kv", slices.Clone(heads))
 	headSize := width / max(heads[0], 1)
 	keySize, valueSize := m.number(prefix+"attention.key_length", headSize), m.number(prefix+"attention.value_length", headSize)
+	// A sliding layer keeps every cell like any other, since contexts set swa_full. Only its heads may differ.
+	sliding := m.numbers(prefix+"attention.sliding_window_pattern", make([]int, count))
+	slidingKeySize, slidingValueSize := m.number(prefix+"attention.key_length_swa", keySize), m.number(prefix+"attention.value_length_swa", valueSize)
 	if m.seek(prefix + "attention.key_length_mla") { // latent attention finds its values in the keys
-		valueSize = 0
+		valueSize, slidingValueSize = 0, 0
+	}
+	caching := count - m.number(prefix+"attention.shared_kv_layers", 0) // the rest read an earlier layer's cache
+	if prefix == "gemma3n." {
+		caching = gemma3nCachingLayers
 	}
 	layers, state := make([]Layer, count), m.stateSize(prefix, width, slices.Max(heads))
 	for i := range layers {
-		layers[i] = Layer{Heads: heads[i], FeedForward: feedForward[i], Keys: kvHeads[i] * keySize, Values: kvHeads[i] * valueSize, State: state}
+		layers[i] = Layer{Heads: heads[i], FeedForward: feedForward[i], State: state}
+		switch {
+		case i >= caching:
+		case sliding[i] == 1:
+			layers[i].Keys, layers[i].Values = kvHeads[i]*slidingKeySize, kvHeads[i]*slidingValueSize
+		default:
+			layers[i].Keys, layers[i].Values = kvHeads[i]*keySize, kvHeads[i]*valueSize
+		}
 	}
 	return layers
 }

@@ -30,6 +30,9 @@ func TestReadShapeSizesTheCache(t *testing.T) {
 		"heads by layer":       {Metadata{"x.attention.head_count_kv": []int32{2, 0}}, []Layer{layer(32, 32), layer(0, 0)}},
 		"sizes of its own":     {Metadata{"x.attention.key_length": uint32(24), "x.attention.value_length": uint32(8)}, []Layer{layer(96, 32), layer(96, 32)}},
 		"latent attention":     {Metadata{"x.attention.key_length_mla": uint32(8)}, []Layer{layer(64, 0), layer(64, 0)}},
+		"a shared cache":       {Metadata{"x.attention.shared_kv_layers": uint32(1)}, []Layer{layer(64, 64), layer(0, 0)}},
+		"a sliding layer":      {Metadata{"x.attention.sliding_window_pattern": []bool{true, false}, "x.attention.key_length_swa": uint32(8), "x.attention.value_length_swa": uint32(4)}, []Layer{layer(32, 16), layer(64, 64)}},
+		"sliding heads alike":  {Metadata{"x.attention.sliding_window_pattern": []bool{true, false}}, []Layer{layer(64, 64), layer(64, 64)}},
 		"an unloaded layer":    {Metadata{"x.nextn_predict_layers": uint32(1)}, []Layer{layer(64, 64), {}}},
 		"too short an array":   {Metadata{"x.attention.head_count_kv": []int32{1}}, []Layer{layer(64, 64), layer(64, 64)}},
 		"no heads":             {Metadata{"x.attention.head_count": "four"}, []Layer{{FeedForward: 96}, {FeedForward: 96}}},
@@ -38,6 +41,15 @@ func TestReadShapeSizesTheCache(t *testing.T) {
 		if shape, err := ReadShape(ggufWith(t, twoLayers(c.more))); err != nil || !slices.Equal(shape.Layers, c.want) || shape.Vocabulary != 3 {
 			t.Errorf("%s: got %+v, %v, want the layers %+v", name, shape, err, c.want)
 		}
+	}
+}
+
+func TestGemma3nCachesOnlyItsFirstLayers(t *testing.T) {
+	shape, err := ReadShape(ggufWith(t, Metadata{
+		architectureKey: "gemma3n", "gemma3n.block_count": uint32(30), "gemma3n.embedding_length": uint32(64), "gemma3n.attention.head_count": uint32(4),
+	}))
+	if err != nil || shape.Layers[19].Keys != 64 || shape.Layers[20] != (Layer{Heads: 4}) {
+		t.Errorf("got %+v, %v", shape, err)
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 const ggufAlignment = C.GGUF_DEFAULT_ALIGNMENT
 
 // Metadata is the key-value section of a GGUF. A value is a bool, uint16, uint32,
-// int32, float32, string, []byte, []int32, []float32 or []string.
+// int32, float32, string, []bool, []byte, []int32, []float32 or []string.
 type Metadata map[string]any
 
 // TensorInfo describes a matrix, or with one row a vector.
@@ -107,6 +107,8 @@ func setMetadata(gguf *C.struct_gguf_context, key string, value any) error {
 		C.gguf_set_val_u32(gguf, cKey, C.uint32_t(v))
 	case float32:
 		C.gguf_set_val_f32(gguf, cKey, C.float(v))
+	case []bool:
+		C.gguf_set_arr_data(gguf, cKey, C.GGUF_TYPE_BOOL, unsafe.Pointer(unsafe.SliceData(v)), C.size_t(len(v)))
 	case []byte:
 		C.gguf_set_arr_data(gguf, cKey, C.GGUF_TYPE_UINT8, unsafe.Pointer(unsafe.SliceData(v)), C.size_t(len(v)))
 	case []int32:

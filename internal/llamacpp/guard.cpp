@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdio>
 #include <cstring>
 #include <exception>
 #include <mutex>
@@ -97,6 +98,17 @@ ggml_backend_feature *sb_features(ggml_backend_dev_t device) {
 }
 
 void sb_unmap(llama_model_params *params) { unmap(params); }
+
+llama_model_kv_override *sb_override_text(const char *key, const char *text) {
+    // An empty key ends the list.
+    auto *list = static_cast<llama_model_kv_override *>(calloc(2, sizeof(llama_model_kv_override)));
+    if (list) {
+        list->tag = LLAMA_KV_OVERRIDE_TYPE_STR;
+        snprintf(list->key, sizeof list->key, "%s", key);
+        snprintf(list->val_str, sizeof list->val_str, "%s", text);
+    }
+    return list;
+}
 
 llama_model *sb_load_model(const char *path, llama_model_params params) {
     return guarded<llama_model *>(nullptr, [&] { return llama_model_load_from_file(path, params); });

@@ -27,6 +27,9 @@ struct ggml_backend_feature *sb_features(ggml_backend_dev_t device);
 // Has a model read into memory instead of mapped, however this build's parameters say that.
 void sb_unmap(struct llama_model_params *params);
 
+// Returns a list of overrides that gives one key a text, or NULL. The caller frees it.
+struct llama_model_kv_override *sb_override_text(const char *key, const char *text);
+
 struct llama_model *sb_load_model(const char *path, struct llama_model_params params);
 struct llama_context *sb_new_context(struct llama_model *model, struct llama_context_params params);
 int32_t sb_tokenize(const struct llama_vocab *vocab, const char *text, int32_t length, llama_token *tokens, int32_t room);

@@ -28,13 +28,27 @@ type ModelOptions struct {
 	Kernels string
 }
 
-// LoadModel loads the GGUF at path.
+// CannotLoad starts the error for a file that llama.cpp refuses.
+const CannotLoad = "llama.cpp cannot load "
+
+// LoadModel loads the GGUF at path. It supplies the pre-tokenizer that early conversions of Llama 3 lack.
 func LoadModel(path string, options ModelOptions) (*Model, error) {
 	if err := CheckLibrary(); err != nil {
 		return nil, err
 	}
+	gap, err := readPreTokenizerGap(path)
+	if err != nil {
+		return nil, err
+	}
 	initialize()
 	params := C.llama_model_default_params()
+	if gap.filler != "" {
+		key, filler := C.CString(preTokenizerKey), C.CString(gap.filler)
+		defer C.free(unsafe.Pointer(key))
+		defer C.free(unsafe.Pointer(filler))
+		params.kv_overrides = C.sb_override_text(key, filler)
+		defer C.free(unsafe.Pointer(params.kv_overrides))
+	}
 	if options.GPULayers >= 0 {
 		params.n_gpu_layers = C.int32_t(min(options.GPULayers, math.MaxInt32))
 	}
@@ -57,7 +71,7 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 	defer C.free(unsafe.Pointer(cPath))
 	model := C.sb_load_model(cPath, params)
 	if model == nil {
-		return nil, explain("llama.cpp cannot load " + path)
+		return nil, explain(CannotLoad + path)
 	}
 	m := &Model{model, C.llama_model_get_vocab(model)}
 	if C.llama_vocab_type(m.vocab) == C.LLAMA_VOCAB_TYPE_NONE { // every use of it would abort
@@ -71,7 +85,7 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 func (m *Model) Close() { C.llama_model_free(m.model) }
 
 // Architecture is the GGUF's general.architecture.
-func (m *Model) Architecture() string { return m.metadata("general.architecture") }
+func (m *Model) Architecture() string { return m.metadata(architectureKey) }
 
 // metadata returns the start of a key's value as text, or "" if the GGUF lacks the key.
 func (m *Model) metadata(key string) string {
