@@ -40,6 +40,37 @@ func TestPullChoosesAGGUF(t *testing.T) {
 	h.expect(t)
 }
 
+func TestPullPassesOverDraftModels(t *testing.T) {
+	f16, q4 := tinyGGUF(t, "f16"), tinyGGUF(t, "q4_0")
+	h := newHub(t, map[string][]byte{
+		"mtp-/Tiny-MTP-F16.gguf": f16, "mtp-Tiny-F16.gguf": q4, "Tiny-eagle3-F16.gguf": q4, "dflash-Tiny-F16.gguf": q4, "dspark-Tiny-Q4_0.gguf": q4,
+	})
+	s := h.store(t)
+	for _, name := range []string{"hf:o/r", "hf:o/r:f16"} {
+		pull(t, s, name)
+		h.expect(t, "mtp-/Tiny-MTP-F16.gguf")
+	}
+	_, err := s.Pull(t.Context(), "hf:o/r:q4_0")
+	wantError(t, err, `it has ["F16"]`)
+}
+
+func TestPullFindsATagAnywhereInAPath(t *testing.T) {
+	data := tinyGGUF(t, "f16")
+	h := newHub(t, map[string][]byte{
+		"Tiny-UD-Q4_K_XL.gguf": data, "Tiny-Q4_K_XL.gguf": data, "Tiny-UD-IQ2_M-v2.gguf": data,
+		"Tiny-Q8_0.gguf": data, "Tiny-Q8_0-to-Q5_0.gguf": data, "Tiny-BF16.gguf": data,
+	})
+	s := h.store(t)
+	for tag, file := range map[string]string{"UD-Q4_K_XL": "Tiny-UD-Q4_K_XL.gguf", "ud-iq2_m": "Tiny-UD-IQ2_M-v2.gguf", "Q8_0": "Tiny-Q8_0.gguf"} {
+		pull(t, s, "hf:o/r:"+tag)
+		h.expect(t, file)
+	}
+	for tag, want := range map[string]string{"UD": "could be several", "UD-Q4_K": "has no GGUF", "F16": "has no GGUF", "U.-Q4_K_XL": "has no GGUF", "\xff": "has no GGUF"} {
+		_, err := s.Pull(t.Context(), "hf:o/r:"+tag)
+		wantError(t, err, want)
+	}
+}
+
 func TestPullConvertsAndKeepsOnlyTheGGUF(t *testing.T) {
 	h := newHub(t, checkpointFiles(t))
 	s := h.store(t)
@@ -105,9 +136,9 @@ func TestPullOfAGatedModel(t *testing.T) {
 		return open(t, models.Options{Dir: t.TempDir(), Endpoint: h.url + "/", Token: token})
 	}
 	_, err := withToken("").Pull(t.Context(), "llama-2-13b")
-	wantError(t, err, "meta-llama/Llama-2-13b-hf is gated", "set HF_TOKEN")
+	wantError(t, err, "meta-llama/Llama-2-13b-hf is gated", "set HF_TOKEN", "`hf auth login`")
 	_, err = withToken("wrong").Pull(t.Context(), "llama-2-13b")
-	wantError(t, err, "check that HF_TOKEN is valid")
+	wantError(t, err, "check that HF_TOKEN is valid", "`hf auth login`")
 	pull(t, withToken("secret"), "llama-2-13b")
 }
 
@@ -123,7 +154,10 @@ func TestPullExplainsTheHubsAnswer(t *testing.T) {
 		{http.StatusOK, `[{"type": "file", "path": "pytorch_model.bin"}]`, "neither a GGUF model nor safetensors"},
 		{http.StatusOK, `[{"type": "file", "path": "a.gguf", "lfs": {"oid": "****"}}]`, "states no hash"},
 	} {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, c.body, c.status) }))
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", "0")
+			http.Error(w, c.body, c.status)
+		}))
 		t.Cleanup(server.Close)
 		_, err := open(t, models.Options{Dir: t.TempDir(), Endpoint: server.URL}).Pull(t.Context(), "hf:o/r")
 		wantError(t, err, c.want)

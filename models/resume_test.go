@@ -22,6 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	name := os.Getenv("TEST_PULL")
 	if name == "" {
+		_ = os.Setenv("HF_TOKEN_PATH", os.DevNull) // no test may read the developer's login
 		os.Exit(m.Run())
 	}
 	s, err := models.Open(models.OptionsFromEnv())

@@ -3,7 +3,10 @@
 package testmodel
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/models"
@@ -37,11 +40,12 @@ func Stored(tb testing.TB, name string) string {
 	return model.Path
 }
 
-// options leave out the stores of other tools, so that no test depends on what they hold.
+// options leave out the developer's token and the stores of other tools, so that no test reads them.
 func options() models.Options {
-	opts := models.OptionsFromEnv()
-	opts.HubCache, opts.OllamaDirs = "", nil
-	return opts
+	offline := slices.ContainsFunc([]string{"STEPBEAM_OFFLINE", "HF_HUB_OFFLINE"}, func(variable string) bool {
+		return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(variable)))
+	})
+	return models.Options{Dir: os.Getenv("STEPBEAM_HOME"), Endpoint: os.Getenv("HF_ENDPOINT"), Offline: offline}
 }
 
 func pull(tb testing.TB, name string) string {

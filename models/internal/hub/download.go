@@ -14,7 +14,6 @@ import (
 	"net/url"
 	"os"
 	"regexp"
-	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
@@ -36,7 +35,7 @@ func (f File) Check(ctx context.Context, path string, progress func(done, total 
 	defer in.Close()
 	d := download{file: f, progress: progress}
 	d.resetHash()
-	if err := d.absorb(ctx, io.Discard, in, func() {}); err != nil {
+	if err := d.absorb(ctx, io.Discard, in); err != nil {
 		return err
 	}
 	if got := hex.EncodeToString(d.hash.Sum(nil)); got != f.Hash {
@@ -62,7 +61,7 @@ func (c *Client) Download(ctx context.Context, repo, commit string, file File, p
 	defer out.Close()
 	d := download{client: c, repo: repo, revision: cmp.Or(commit, "main"), file: file, out: out, progress: progress}
 	d.resetHash()
-	if err := d.absorb(ctx, io.Discard, out, func() {}); err != nil {
+	if err := d.absorb(ctx, io.Discard, out); err != nil {
 		return err
 	}
 	// What an earlier run left may be damaged, or of an older version of the file.
@@ -118,11 +117,6 @@ func (d *download) finish(ctx context.Context) error {
 }
 
 func (d *download) request(ctx context.Context) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server sent nothing for %v", patience)) })
-	defer silence.Stop()
-
 	path := url.URL{Path: "/" + d.repo + "/resolve/" + d.revision + "/" + d.file.Path}
 	response, err := d.client.get(ctx, d.repo, d.client.endpoint.String()+path.EscapedPath(), d.size)
 	if err != nil {
@@ -134,12 +128,12 @@ func (d *download) request(ctx context.Context) error {
 			return err
 		}
 	}
-	return d.absorb(ctx, d.out, response.Body, func() { silence.Reset(patience) })
+	return d.absorb(ctx, d.out, response.Body)
 }
 
 // absorb copies the file's next bytes from src to dst, and hashes them. It reads
-// nothing past the file's size, and calls alive whenever bytes arrive.
-func (d *download) absorb(ctx context.Context, dst io.Writer, src io.Reader, alive func()) error {
+// nothing past the file's size.
+func (d *download) absorb(ctx context.Context, dst io.Writer, src io.Reader) error {
 	buffer := make([]byte, 256<<10)
 	for d.size < d.file.Size && ctx.Err() == nil {
 		n, readErr := src.Read(buffer[:min(int64(len(buffer)), d.file.Size-d.size)])
@@ -148,7 +142,6 @@ func (d *download) absorb(ctx context.Context, dst io.Writer, src io.Reader, ali
 			d.hash.Write(buffer[:n])
 			d.size += int64(n)
 			d.progress(d.size, d.file.Size)
-			alive()
 		}
 		if err := cmp.Or(writeErr, readErr); errors.Is(err, io.EOF) {
 			return nil

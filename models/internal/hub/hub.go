@@ -17,9 +17,6 @@ import (
 )
 
 const (
-	// patience is how long a server may stay silent. A mirror may fetch a whole
-	// file before it sends the first byte.
-	patience     = 5 * time.Minute
 	maxPages     = 100
 	maxPageBytes = 16 << 20
 )
@@ -33,15 +30,17 @@ var (
 type Client struct {
 	endpoint *url.URL
 	token    string
+	notes    io.Writer
+	after    func(time.Duration) <-chan time.Time
 }
 
-// New returns a client. It opens no connection.
-func New(endpoint, token string) (*Client, error) {
+// New returns a client. It opens no connection. Each pause before a retry is announced to notes.
+func New(endpoint, token string, notes io.Writer) (*Client, error) {
 	u, err := url.Parse(strings.TrimRight(endpoint, "/"))
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, badinput.Errorf("HF_ENDPOINT must be an http or https address, such as https://huggingface.co")
 	}
-	return &Client{u, token}, nil
+	return &Client{u, token, notes, time.After}, nil
 }
 
 // File is a file in a repository.
@@ -55,8 +54,6 @@ type File struct {
 
 // List returns the files on the main branch of repo, which is OWNER/NAME.
 func (c *Client) List(ctx context.Context, repo string) ([]File, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	var files []File
 	address := c.endpoint.String() + "/api/models/" + repo + "/tree/main?recursive=true"
 	for range maxPages {
@@ -91,29 +88,6 @@ func (c *Client) List(ctx context.Context, repo string) ([]File, error) {
 	return nil, fmt.Errorf("the list of the files in %s is longer than %d pages", repo, maxPages)
 }
 
-// get asks for the bytes from offset on. A response has the status 200 or 206.
-func (c *Client) get(ctx context.Context, repo, address string, offset int64) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "stepbeam")
-	request.Header.Set("Accept-Encoding", "identity") // offsets count the file's own bytes
-	if offset > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
-	}
-	response, err := (&http.Client{Transport: authorizer{c}}).Do(request)
-	if err != nil {
-		// The wrapper would print the address, and one that was redirected to is signed.
-		return nil, fmt.Errorf("cannot fetch %s from %s: %w", repo, c.endpoint.Host, errors.Unwrap(err))
-	}
-	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusPartialContent {
-		response.Body.Close()
-		return nil, c.refusal(repo, response)
-	}
-	return response, nil
-}
-
 func (c *Client) refusal(repo string, response *http.Response) error {
 	switch status := response.StatusCode; {
 	case response.Header.Get("X-Error-Code") == "GatedRepo":
@@ -130,19 +104,7 @@ func (c *Client) refusal(repo string, response *http.Response) error {
 
 func (c *Client) tokenAdvice() string {
 	if c.token == "" {
-		return "set HF_TOKEN to an access token of your account"
+		return "set HF_TOKEN to an access token of your account or run `hf auth login`, with HF_HUB_DISABLE_IMPLICIT_TOKEN unset"
 	}
-	return "check that HF_TOKEN is valid and that its account has been granted access"
-}
-
-// authorizer gives the token to the endpoint alone. Large files redirect to
-// other hosts, and net/http would pass a header on to subdomains and other ports.
-type authorizer struct{ *Client }
-
-func (a authorizer) RoundTrip(request *http.Request) (*http.Response, error) {
-	if a.token != "" && request.URL.Scheme == a.endpoint.Scheme && request.URL.Host == a.endpoint.Host {
-		request = request.Clone(request.Context())
-		request.Header.Set("Authorization", "Bearer "+a.token)
-	}
-	return http.DefaultTransport.RoundTrip(request)
+	return "check that HF_TOKEN is valid, or without it run `hf auth login` again, and that the account has been granted access"
 }

@@ -22,23 +22,6 @@ import (
 	"github.com/stepbeam/stepbeam/models/internal/smallfile"
 )
 
-// DirFromEnv returns the cache's folder as huggingface_hub finds it, or "" for a user without a home.
-func DirFromEnv() string {
-	under := func(dir, rest string) string {
-		if dir == "" {
-			return ""
-		}
-		return filepath.Join(dir, rest)
-	}
-	dir := cmp.Or(os.Getenv("HF_HUB_CACHE"), os.Getenv("HUGGINGFACE_HUB_CACHE"), under(os.Getenv("HF_HOME"), "hub"),
-		under(os.Getenv("XDG_CACHE_HOME"), "huggingface/hub"), "~/.cache/huggingface/hub")
-	if rest, inHome := strings.CutPrefix(dir+"/", "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		dir = under(home, rest)
-	}
-	return os.Expand(dir, func(variable string) string { return cmp.Or(os.Getenv(variable), "$"+variable) })
-}
-
 // Repo is what a cache has of one repository, which may be nothing.
 type Repo struct{ dir string }
 

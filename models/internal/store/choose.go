@@ -15,6 +15,10 @@ import (
 
 var quantInName = regexp.MustCompile(`(?i)(?:\b|_)([it]?q\d\w*|b?fp?(?:16|32)|mxfp4\w*)\b`)
 
+// draftInName marks a small model that only speeds up another. The case counts, as it does
+// for llama.cpp: a name with "MTP-" is a whole model that keeps such layers.
+var draftInName = regexp.MustCompile(`(mtp|eagle3|dflash|dspark)-`)
+
 // choose prefers a ready GGUF to a conversion, and never guesses among several.
 func choose(ref Ref) (Ref, error) {
 	ggufs := modelGGUFs(ref.files)
@@ -59,11 +63,14 @@ func noSuchGGUF(ref Ref, ggufs []string) error {
 	return badinput.Errorf("%s has no GGUF for %q; it has %q", ref.Repo, ref.Quant, choices(ggufs, ggufs))
 }
 
-// modelGGUFs returns the paths of the GGUFs that are not image projectors or importance
-// matrices. A split one counts once, by its first part, even if that is missing.
+// modelGGUFs returns the paths of the GGUFs that are not image projectors, importance
+// matrices or drafts. A split one counts once, by its first part, even if that is missing.
 func modelGGUFs(files []hub.File) []string {
 	var paths []string
 	for _, file := range files {
+		if draftInName.MatchString(path.Base(file.Path)) {
+			continue
+		}
 		name := strings.ToLower(path.Base(file.Path))
 		if path.Ext(name) == ".gguf" && !strings.Contains(name, "mmproj") && (!strings.Contains(name, "imatrix") || quantInName.MatchString(name)) {
 			paths = append(paths, ggufsplit.First(file.Path))
@@ -74,12 +81,18 @@ func modelGGUFs(files []hub.File) []string {
 }
 
 // matching returns the GGUFs that quant names: by their quantization, or by the
-// path of any part. An empty quant names them all.
+// path of any part, or failing those by a tag in their path. An empty quant names them all.
 func matching(ggufs []string, quant string) []string {
 	asPath := ggufsplit.First(quant)
-	return slices.DeleteFunc(slices.Clone(ggufs), func(gguf string) bool {
+	exact := slices.DeleteFunc(slices.Clone(ggufs), func(gguf string) bool {
 		return quant != "" && !strings.EqualFold(quant, quantOf(gguf)) && !strings.EqualFold(asPath, gguf)
 	})
+	if len(exact) > 0 {
+		return exact
+	}
+	// A tag must start a word, or F16 would fetch BF16.
+	tag := regexp.MustCompile(`(?i)(^|[^a-z\d])` + regexp.QuoteMeta(strings.ToValidUTF8(quant, "\uFFFD")) + `[.-]`)
+	return slices.DeleteFunc(slices.Clone(ggufs), func(gguf string) bool { return !tag.MatchString(gguf) })
 }
 
 // quantOf returns the last quantization in a file's name, or else in its folder's.

@@ -3,7 +3,7 @@
 //
 //	models/KEY/record.json    what is stored under a name
 //	models/KEY/SHA256.gguf    its weights, or if split SHA256-00001-of-00003.gguf and so on
-//	models/hashes/KEY.json    the remembered hash of a file outside the store
+//	models/hashes/KEY.json    the remembered hash of a file for which no record vouches
 //	models/outside/KEY        the name of a model that another tool keeps
 //	models/links/KEY/         names for the parts of a split GGUF in Ollama's store
 //	downloads/KEY/            unfinished work
@@ -44,14 +44,17 @@ func OptionsFromEnv() Options {
 	isSet := func(variable string) bool {
 		return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(variable)))
 	}
-	return Options{
+	opts := Options{
 		Dir:        os.Getenv("STEPBEAM_HOME"),
 		Endpoint:   os.Getenv("HF_ENDPOINT"),
-		Token:      strings.TrimSpace(os.Getenv("HF_TOKEN")),
 		Offline:    isSet("STEPBEAM_OFFLINE") || isSet("HF_HUB_OFFLINE"),
 		HubCache:   hubcache.DirFromEnv(),
 		OllamaDirs: ollama.DirsFromEnv(),
 	}
+	if !isSet("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
+		opts.Token = hubcache.TokenFromEnv()
+	}
+	return opts
 }
 
 // Store is a folder of models.
@@ -88,7 +91,7 @@ func (s *Store) Dir() string { return s.opts.Dir }
 func (s *Store) Progress() io.Writer { return s.opts.Progress }
 
 func (s *Store) hub() (*hub.Client, error) {
-	return hub.New(cmp.Or(s.opts.Endpoint, "https://huggingface.co"), s.opts.Token)
+	return hub.New(cmp.Or(s.opts.Endpoint, "https://huggingface.co"), s.opts.Token, s.Progress())
 }
 
 func (s *Store) modelDir(name string) string { return filepath.Join(s.Dir(), "models", key(name)) }
