@@ -38,7 +38,7 @@ type Options struct {
 	// Offline forbids every connection.
 	Offline bool
 	// Progress, if set, shows long jobs: as a bar on a terminal, otherwise as lines.
-	// It is also told where the Hugging Face cache leaves a doubt, or is passed over.
+	// It is also told where the Hugging Face cache leaves a doubt or is passed over, and of retries.
 	// Concurrent calls of a Store write to it concurrently.
 	Progress io.Writer
 
@@ -48,9 +48,9 @@ type Options struct {
 	OllamaDirs []string
 }
 
-// OptionsFromEnv reads STEPBEAM_HOME, HF_ENDPOINT, HF_TOKEN, and STEPBEAM_OFFLINE
-// or HF_HUB_OFFLINE, and finds the Hugging Face cache and Ollama's stores as those
-// tools do. It leaves Progress unset.
+// OptionsFromEnv reads STEPBEAM_HOME, HF_ENDPOINT, and STEPBEAM_OFFLINE or HF_HUB_OFFLINE.
+// It finds the Hugging Face cache, the token (HF_TOKEN, or that of `hf auth login`) and
+// Ollama's stores as those tools do. It leaves Progress unset.
 func OptionsFromEnv() Options { return Options(store.OptionsFromEnv()) }
 
 // Model is a GGUF on the local disk. If it is split, Path is the first part, Size is the
@@ -81,8 +81,8 @@ func Open(opts Options) (*Store, error) {
 func (s *Store) Dir() string { return s.disk.Dir() }
 
 // Find returns the named model if that takes no download and no conversion.
-// Otherwise its error says how to get the model. It checks only the size of a stored
-// model. Any other is read whole at its first use, and when its size or time changes.
+// Otherwise its error says how to get the model. The hash is always that of the files
+// as they are: any that is new to the store, or was written or replaced since, is read whole.
 func (s *Store) Find(ctx context.Context, name string) (Model, error) {
 	ref, err := store.Parse(name)
 	if err != nil {
@@ -95,8 +95,10 @@ func (s *Store) Find(ctx context.Context, name string) (Model, error) {
 // if and only if storing ref would help.
 func (s *Store) find(ctx context.Context, ref store.Ref) (Model, error) {
 	record, err := s.disk.Lookup(ref)
-	if !errors.Is(err, store.ErrNotStored) {
-		return model(record, err)
+	if err == nil {
+		return s.useStored(ctx, record)
+	} else if !errors.Is(err, store.ErrNotStored) {
+		return Model{}, err
 	}
 	switch outside, absent := s.disk.Locate(ref); {
 	case absent == nil:
@@ -118,7 +120,9 @@ func (s *Store) useInPlace(ctx context.Context, outside store.Outside) (Model, e
 	if outside.Note != "" {
 		fmt.Fprintln(s.disk.Progress(), outside.Note)
 	}
-	if err := llamacpp.CheckGGUF(outside.Path); err != nil {
+	if err := llamacpp.CheckGGUF(outside.Path); errors.Is(err, llamacpp.ErrTensorType) {
+		return Model{}, Model{Name: outside.Name}.ExplainLoadFailure(err)
+	} else if err != nil {
 		return Model{}, err
 	}
 	record, err := s.disk.Describe(ctx, outside)

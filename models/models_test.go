@@ -24,7 +24,7 @@ func writeGGUF(t *testing.T) string {
 	return path
 }
 
-// flipLastByte keeps the file's size and time, as a failing disk would.
+// flipLastByte keeps the file's size and time of modification.
 func flipLastByte(t *testing.T, path string) {
 	info, err := os.Stat(path)
 	expect.NoError(t, err)
@@ -45,20 +45,6 @@ func TestGGUFByPathNeedsNoHome(t *testing.T) {
 		}
 		_, err := s.Import(t.Context(), testmodel.ByteCheckpoint(t), "tiny")
 		wantError(t, err, "STEPBEAM_HOME")
-	}
-}
-
-func TestHashOfAPathIsRemembered(t *testing.T) {
-	s, path := offlineStore(t), writeGGUF(t)
-	before := pull(t, s, path)
-	flipLastByte(t, path)
-	if m, err := s.Find(t.Context(), path); m != before {
-		t.Errorf("got %v, %v; want the remembered %v", m, err, before)
-	}
-	wantError(t, s.Verify(t.Context(), before), "has changed", "touch "+path)
-	expect.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second)))
-	if pull(t, s, path) == before {
-		t.Error("a touched file keeps its hash")
 	}
 }
 

@@ -15,6 +15,21 @@ func (s *Store) Verify(ctx context.Context, m Model) error {
 	if ctx.Err() != nil || err == nil && actual.SHA256 == m.SHA256 {
 		return ctx.Err()
 	}
+	return s.damage(m, actual, err)
+}
+
+// useStored refuses a stored model whose files have changed. Snapshots and runs know a model by its hash alone.
+func (s *Store) useStored(ctx context.Context, record store.Record) (Model, error) {
+	m, _ := model(record, nil)
+	actual, err := s.disk.Recheck(ctx, record)
+	if err == nil && actual.SHA256 != m.SHA256 {
+		err = s.damage(m, actual, nil)
+	}
+	return model(record, err)
+}
+
+// damage says how to repair m, which was found to be actual, or else could not be read.
+func (s *Store) damage(m Model, actual store.Record, err error) error {
 	expected, repair := s.expectation(m)
 	faulty := []string{m.Path}
 	if err == nil {

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/llamacpp"
 )
 
 // A crash is a trial's death by a fault of its own, as opposed to one from outside.
@@ -54,6 +55,13 @@ func explainRefusal(path, message string) error {
 		return outOfMemory(path, message)
 	}
 	return badinput.Errorf("%s", message)
+}
+
+// isLoadFailure reports whether llama.cpp itself could not take the file, as opposed
+// to this machine, or to stepbeam refusing a model of the wrong kind.
+func isLoadFailure(err error) bool {
+	_, crashed := errors.AsType[crash](err)
+	return badinput.Is(err) && (crashed || strings.Contains(err.Error(), llamacpp.CannotLoad))
 }
 
 func outOfMemory(path, reason string) error {

@@ -84,9 +84,17 @@ func embedOnce(ctx context.Context, path string) error {
 
 // tryOnce loads and runs a file in a child process, since llama.cpp aborts on
 // some malformed ones. The store remembers the trials that passed.
+// It warns at every start of what llama.cpp must guess about the file.
 func tryOnce(ctx context.Context, store *models.Store, model models.Model, t trial) error {
 	if err := llamacpp.CheckLibrary(); err != nil { // from the child, it would pass for a fault of the file
 		return err
+	}
+	warnings, err := llamacpp.TokenizerWarnings(model.Path)
+	if err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		warn([]string{model.Name + ": " + warning})
 	}
 	if besideGPU() {
 		// Seeing no GPU, the child would copy weights that may fit only on the card, for kernels that the run never uses.
@@ -100,7 +108,9 @@ func tryOnce(ctx context.Context, store *models.Store, model models.Model, t tri
 	if err != nil {
 		return err
 	}
-	if err := t.diagnose(ctx, self, model.Path); err != nil {
+	if err := t.diagnose(ctx, self, model.Path); isLoadFailure(err) {
+		return model.ExplainLoadFailure(err)
+	} else if err != nil {
 		return err
 	}
 	// Without a writable store, the file is simply tried each time.

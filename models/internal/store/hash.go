@@ -65,35 +65,50 @@ func (s *Store) hashFile(ctx context.Context, name, path string) (Part, error) {
 	return Part{}, ctx.Err()
 }
 
-// hashOnce is [Store.hashFile] for a file outside the store. It remembers the answer
-// for as long as the file keeps its size and its time of modification.
-func (s *Store) hashOnce(ctx context.Context, name, path string) (Part, error) {
-	// The stamp is taken first, so a file that changes while it is read is read again.
-	part, stamp, err := s.remembered(path)
-	if err != nil || part.SHA256 != "" {
-		return part, err
+// Recheck describes a stored model's files as they are now. It reads only those
+// that it has not seen in their present state.
+func (s *Store) Recheck(ctx context.Context, stored Record) (Record, error) {
+	if state, err := stateOf(ggufsplit.Parts(stored.Path)...); err == nil && state.digest == stored.State {
+		return stored, nil
 	}
-	if part, err = s.hashFile(ctx, name, path); err == nil && s.Dir() != "" {
+	return describe(stored.Name, stored.Path, func(_ int, file string) (Part, error) { return s.hashOnce(ctx, stored.Name, file) })
+}
+
+// hashOnce is [Store.hashFile], but remembers the answer for as long as the file keeps its state.
+func (s *Store) hashOnce(ctx context.Context, name, path string) (Part, error) {
+	// The state is taken first, so a file that changes while it is read is read again.
+	state, err := stateOf(path)
+	if err != nil {
+		return Part{}, err
+	}
+	memo, err := s.remembered(path)
+	if err != nil || memo.State == state.digest {
+		return Part{Path: path, SHA256: memo.SHA256, Size: memo.Size}, err
+	}
+	state.settle()
+	part, err := s.hashFile(ctx, name, path)
+	if err == nil && s.Dir() != "" {
 		// A store that cannot be written only costs time.
-		_ = writeRecord(s.memoPath(path), Record{Name: path, SHA256: part.SHA256, Size: part.Size, Stamp: stamp})
+		_ = writeRecord(s.memoPath(path), Record{Name: path, SHA256: part.SHA256, Size: part.Size, Stamp: memo.Stamp, State: state.digest})
 	}
 	return part, err
 }
 
-// remembered describes a file without reading it. The hash is "" if it is not known.
-func (s *Store) remembered(path string) (part Part, stamp string, err error) {
+// remembered returns a file's size and stamp, with the hash and state that it last had under
+// them, if any. That says what the file should be. Only its state says what it is.
+func (s *Store) remembered(path string) (Record, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return Part{}, "", err
+		return Record{}, err
 	}
-	part, stamp = Part{Path: path, Size: info.Size()}, info.ModTime().UTC().Format(time.RFC3339Nano)
+	now := Record{Size: info.Size(), Stamp: info.ModTime().UTC().Format(time.RFC3339Nano)}
 	if s.Dir() == "" {
-		return part, stamp, nil
+		return now, nil
 	}
-	if memo, err := readRecord(s.memoPath(path)); err == nil && memo.Stamp == stamp && memo.Size == part.Size {
-		part.SHA256 = memo.SHA256
+	if memo, err := readRecord(s.memoPath(path)); err == nil && memo.Stamp == now.Stamp && memo.Size == now.Size {
+		now.SHA256, now.State = memo.SHA256, memo.State
 	}
-	return part, stamp, nil
+	return now, nil
 }
 
 func (s *Store) memoPath(path string) string {

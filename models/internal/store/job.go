@@ -73,6 +73,7 @@ func (j *Job) Close() { j.lock.Close() }
 // that the Hugging Face cache has.
 func (j *Job) Fetch(ctx context.Context) (gguf, folder string, err error) {
 	if j.Ref.Folder != "" {
+		j.Ref.state.settle()
 		return "", j.Ref.Folder, nil
 	}
 	if err := os.MkdirAll(j.dir, 0o755); err != nil {
@@ -188,7 +189,7 @@ func (j *Job) Commit(ctx context.Context, gguf string) (Record, error) {
 	dir := j.store.modelDir(j.Ref.Name)
 	record := fetched.in(dir)
 	if j.Ref.Folder != "" {
-		record.Source, record.Stamp = j.Ref.Folder+":"+j.Ref.Quant, j.Ref.stamp
+		record.Source, record.Stamp, record.SourceState = j.Ref.Folder+":"+j.Ref.Quant, j.Ref.stamp, j.Ref.state.digest
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return Record{}, err
@@ -198,6 +199,12 @@ func (j *Job) Commit(ctx context.Context, gguf string) (Record, error) {
 			return Record{}, err
 		}
 	}
+	state, err := stateOf(ggufsplit.Parts(record.Path)...) // a rename changes it
+	if err != nil {
+		return Record{}, err
+	}
+	state.settle()
+	record.State = state.digest
 	if err := writeRecord(filepath.Join(dir, recordFile), record); err != nil {
 		return Record{}, err
 	}

@@ -94,8 +94,9 @@ func (s *Store) Describe(ctx context.Context, o Outside) (Record, error) {
 // neither a stated hash nor a remembered one.
 func (s *Store) Expect(o Outside) (Record, error) {
 	return describe(o.Name, o.Path, func(i int, file string) (Part, error) {
-		part, _, err := s.remembered(file)
-		if part.SHA256 = cmp.Or(o.stated[i], part.SHA256); err == nil && part.SHA256 == "" {
+		memo, err := s.remembered(file)
+		part := Part{Path: file, SHA256: cmp.Or(o.stated[i], memo.SHA256), Size: memo.Size}
+		if err == nil && part.SHA256 == "" {
 			err = fmt.Errorf("%s has not been hashed", file)
 		}
 		return part, err

@@ -37,8 +37,12 @@ type Record struct {
 	Parts []Part `json:"parts,omitempty"`
 	// Source is FOLDER:QUANT for a model converted from a folder.
 	Source string `json:"source,omitempty"`
-	// Stamp is the state in which a local source was read.
+	// Stamp stands for the sizes and times of modification with which a local source was read.
 	Stamp string `json:"stamp,omitempty"`
+	// State is that of the GGUF's files when they had this hash, and SourceState that of
+	// the folder's when they were converted. Older records have neither.
+	State       string `json:"state,omitempty"`
+	SourceState string `json:"source_state,omitempty"`
 	// Path is not written, so that a store can be moved.
 	Path string `json:"-"`
 }
@@ -67,6 +71,17 @@ func (r Record) in(dir string) Record {
 	return r
 }
 
+// isConversionOf reports whether r was made from ref's folder as it is now.
+func (r Record) isConversionOf(ref Ref) bool {
+	if r.Stamp != ref.stamp {
+		return false
+	} else if r.SourceState != "" {
+		return r.SourceState == ref.state.digest
+	}
+	written, err := os.Stat(filepath.Join(filepath.Dir(r.Path), recordFile))
+	return err == nil && !changedSince(written.ModTime(), append([]string{ref.Folder}, ref.sources...)...)
+}
+
 // Lookup returns the stored model for ref. With [ErrNotStored], the record is
 // still returned if there is one.
 func (s *Store) Lookup(ref Ref) (Record, error) {
@@ -79,7 +94,7 @@ func (s *Store) Lookup(ref Ref) (Record, error) {
 	} else if err != nil {
 		return Record{}, err
 	}
-	if ref.Folder != "" && record.Stamp != ref.stamp {
+	if ref.Folder != "" && !record.isConversionOf(ref) {
 		return record, fmt.Errorf("%w as it is now", ErrNotStored)
 	}
 	for _, file := range record.files() {

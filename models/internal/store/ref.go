@@ -40,7 +40,10 @@ type Ref struct {
 	Ollama string // the name in Ollama's store
 	Quant  string // in lower case; empty if a repository is to decide
 
-	stamp  string     // changes whenever the files in Folder do
+	sources []string  // the files in Folder that a conversion reads
+	stamp   string    // of their names, sizes and times of modification
+	state   fileState // of the same files
+
 	commit string     // of Repo, if pinned or cached
 	files  []hub.File // of Repo, if pinned or resolved
 	gguf   []hub.File // of Repo, if resolved to a GGUF: the file, or its parts in order
@@ -106,7 +109,7 @@ func parseFolder(folder, quant string) (Ref, error) {
 	if err != nil {
 		return Ref{}, badinput.Errorf("%w", err)
 	}
-	var weights []string
+	var weights, sources []string
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".safetensors" {
 			weights = append(weights, entry.Name())
@@ -120,12 +123,17 @@ func parseFolder(folder, quant string) (Ref, error) {
 		// Stat follows links, of which the Hugging Face cache's folders consist.
 		if info, err := os.Stat(filepath.Join(folder, name)); err == nil {
 			fmt.Fprintln(stamp, name, info.Size(), info.ModTime().UnixNano())
+			sources = append(sources, filepath.Join(folder, name))
 			if name == checkpoint.ModulesFile {
 				usual = embedderQuant
 			}
 		}
 	}
-	ref := Ref{Name: folder, Folder: folder, stamp: fmt.Sprintf("%x", stamp.Sum(nil))}.withQuant(cmp.Or(quant, usual))
+	state, err := stateOf(sources...)
+	if err != nil {
+		return Ref{}, badinput.Errorf("%w", err)
+	}
+	ref := Ref{Name: folder, Folder: folder, sources: sources, state: state, stamp: fmt.Sprintf("%x", stamp.Sum(nil))}.withQuant(cmp.Or(quant, usual))
 	return ref, ref.checkConvertible()
 }
 
