@@ -13,7 +13,7 @@ import (
 
 // run does a job in this process, with no limits.
 func (j job) run() outcome {
-	template, err := jinja.Compile(separateTags(j.Source.Text))
+	template, err := jinja.Compile(separateTags(scopeLoops(j.Source.Text)))
 	if err != nil {
 		return outcome{Failure: fmt.Sprintf("does not parse: %v", err)}
 	}
