@@ -85,6 +85,9 @@ type ScoreRequest struct {
 	Prompt Prompt
 	Scope  *Scope
 	Labels []string
+	// SumsSpellings says that the caller adds up labels that differ only by a leading space. Where a
+	// rare label costs a pass over the prompt, a model may then give -Inf for the rare one of a pair.
+	SumsSpellings bool
 }
 
 // A ScoreResult answers a [ScoreRequest].

@@ -46,7 +46,7 @@ func (a *attempt) askJudge(ctx context.Context, candidates []Chain, at place, sc
 				return err
 			}
 			index[key], judged = len(requests), append(judged, nil)
-			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: scope, Labels: verdictLabels})
+			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: scope, Labels: verdictLabels, SumsSpellings: true})
 		}
 		judged[index[key]] = append(judged[index[key]], &candidates[i])
 	}

@@ -8,10 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,10 +22,8 @@ import (
 const (
 	maxReply       = 64 << 20 // bytes; a whole vocabulary's probabilities fit
 	maxConnections = 256
-	maxRetries     = 8
 	maxResends     = 3
-	firstPause     = 250 * time.Millisecond // doubling, the pauses add up to a minute
-	longestPause   = time.Minute
+	connectLimit   = 30 * time.Second
 )
 
 // A client speaks JSON to one server.
@@ -50,6 +48,7 @@ func newClient(address, key string) (*client, error) {
 		http: &http.Client{
 			Transport: &http.Transport{
 				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: maxConnections,
+				DialContext: (&net.Dialer{Timeout: connectLimit}).DialContext, TLSHandshakeTimeout: connectLimit,
 				IdleConnTimeout: 2 * time.Second, // llama-server gives each open connection a thread
 			},
 			// Prompts and the key go only where the user sent them.
@@ -60,6 +59,10 @@ func newClient(address, key string) (*client, error) {
 
 // call posts request, or gets path if it is nil, and decodes the reply.
 func (c *client) call(ctx context.Context, path string, request object, reply any) error {
+	return c.retry(ctx, func() error { return c.callOnce(ctx, path, request, reply) })
+}
+
+func (c *client) callOnce(ctx context.Context, path string, request object, reply any) error {
 	body, err := c.send(ctx, path, request)
 	if err != nil {
 		return err
@@ -67,7 +70,7 @@ func (c *client) call(ctx context.Context, path string, request object, reply an
 	defer body.Close()
 	data, err := io.ReadAll(io.LimitReader(body, maxReply))
 	if err != nil {
-		return fmt.Errorf("reading the server's reply: %w", err)
+		return err
 	}
 	return c.decode(data, reply)
 }
@@ -75,7 +78,8 @@ func (c *client) call(ctx context.Context, path string, request object, reply an
 // errEnough is how a reader of events hangs up, which cancels the generation.
 var errEnough = errors.New("no more events are wanted")
 
-// stream posts request and hands each server-sent event to read.
+// stream posts request and hands each server-sent event to read. Only the
+// caller can take back what was read, so it is the caller that retries.
 func stream[Event any](ctx context.Context, c *client, path string, request object, read func(Event) error) error {
 	body, err := c.send(ctx, path, request)
 	if err != nil {
@@ -84,7 +88,7 @@ func stream[Event any](ctx context.Context, c *client, path string, request obje
 	defer body.Close()
 	lines := bufio.NewScanner(body)
 	lines.Buffer(nil, maxReply)
-	for lines.Scan() {
+	for lines.Scan() && lines.Err() == nil { // after an error, the last line is incomplete
 		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
 		if data = bytes.TrimSpace(data); !isData || string(data) == "[DONE]" {
 			continue
@@ -99,15 +103,12 @@ func stream[Event any](ctx context.Context, c *client, path string, request obje
 			return err
 		}
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("reading the server's reply: %w", err)
-	}
-	return nil
+	return lines.Err()
 }
 
 func (c *client) decode(data []byte, reply any) error {
 	if bytes.Contains(data, []byte(`"error":`)) {
-		if failure, ok := c.parseFailure(http.StatusInternalServerError, data); ok {
+		if failure, ok := c.parseFailure(http.StatusOK, data); ok {
 			return failure
 		}
 	}
@@ -117,32 +118,27 @@ func (c *client) decode(data []byte, reply any) error {
 	return nil
 }
 
-// send returns the body of a successful reply. It tries again while the server is loading or overloaded.
+// send returns the body of a successful reply.
 func (c *client) send(ctx context.Context, path string, request object) (io.ReadCloser, error) {
-	for retries := 0; ; retries++ {
-		response, err := c.deliver(ctx, path, request)
-		if err != nil {
-			return nil, err
-		}
-		if response.StatusCode == http.StatusOK {
-			return response.Body, nil
-		}
-		data, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16)) // the status is reported even without it
-		response.Body.Close()
-		failure, _ := c.parseFailure(response.StatusCode, data)
-		if !failure.temporary() || retries == maxRetries {
-			return nil, failure
-		}
-		pause := c.pause << retries
-		if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31); err == nil {
-			pause = time.Duration(seconds) * time.Second
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(min(pause, longestPause)):
-		}
+	limit := longestSilence
+	if request == nil {
+		limit = longestSilenceUnqueued
 	}
+	watch := watchSilence(ctx, limit)
+	response, err := c.deliver(watch.ctx, path, request) //nolint:bodyclose // the watch closes it
+	if err != nil {
+		defer watch.stop()
+		return nil, watch.explain(err)
+	}
+	body := watch.over(response.Body)
+	if response.StatusCode == http.StatusOK {
+		return body, nil
+	}
+	defer body.Close()
+	data, _ := io.ReadAll(io.LimitReader(body, 1<<16)) // the status is reported even without it
+	failure, _ := c.parseFailure(response.StatusCode, data)
+	failure.retryAfter = response.Header.Get("Retry-After")
+	return nil, watch.explain(failure)
 }
 
 // deliver sends a request again if its connection breaks before any reply. net/http does that only for

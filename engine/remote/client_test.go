@@ -21,7 +21,12 @@ func TestOnlyTemporaryFailuresAreRetried(t *testing.T) {
 		{http.StatusServiceUnavailable, 2, 3, true},
 		{http.StatusTooManyRequests, 1, 2, true},
 		{http.StatusServiceUnavailable, 99, maxRetries + 1, false},
-		{http.StatusInternalServerError, 1, 1, false},
+		{http.StatusInternalServerError, 1, 2, true},
+		{http.StatusBadGateway, 1, 2, true},
+		{http.StatusGatewayTimeout, 1, 2, true},
+		{http.StatusRequestTimeout, 1, 2, true},
+		{http.StatusConflict, 1, 2, true},
+		{http.StatusBadRequest, 1, 1, false},
 		{http.StatusTemporaryRedirect, 1, 1, false},
 	} {
 		mock := &mockLlama{slots: 1}

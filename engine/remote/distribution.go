@@ -68,8 +68,8 @@ func unshaped(s engine.Sampling) bool {
 	return s.Temperature == 1 && s.TopK == 0 && (s.TopP == 0 || s.TopP == 1)
 }
 
-// piece works out the draw's log-probability under the sampling, since a server
-// reports either that or the raw one. It is exact if Top holds the whole top-k.
+// piece works out the draw's log-probability under the sampling from the raw
+// ones. It is exact if Top holds the whole top-k.
 func (d draw) piece(text string, s engine.Sampling) engine.Piece {
 	piece := engine.Piece{Text: text, RawLogProb: min(0, d.LogProb)}
 	switch {
@@ -87,6 +87,16 @@ func (d draw) piece(text string, s engine.Sampling) engine.Piece {
 			sum += math.Exp((c.LogProb - best) / s.Temperature)
 		}
 		piece.LogProb = min(0, (d.LogProb-best)/s.Temperature-math.Log(sum))
+	}
+	return piece
+}
+
+// temperedPiece is piece for a server that reports log-probabilities after temperature.
+// The raw one is an estimate, since what the unlisted tokens had is lost.
+func (d draw) temperedPiece(text string, s engine.Sampling) engine.Piece {
+	piece := d.piece(text, engine.Sampling{Temperature: 1, TopK: s.TopK, TopP: s.TopP})
+	if len(d.Top) > 0 {
+		piece.RawLogProb = d.piece(text, engine.Sampling{Temperature: 1 / s.Temperature}).LogProb
 	}
 	return piece
 }

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,21 +17,32 @@ const maxQuoted = 400 // characters
 var (
 	errNoProbabilities = fmt.Errorf("the server gives no log-probabilities: %w", errors.ErrUnsupported)
 	errBrokenOff       = errors.New("the server's reply broke off")
+	errAborted         = errors.New("the server gave up the request")
 )
 
 // A failure is an error that the server reported.
 type failure struct {
 	status        int
 	kind, message string
+	retryAfter    string // the header
 }
 
 // parseFailure reads an error's body, and reports whether it had the usual form.
 func (c *client) parseFailure(status int, body []byte) (*failure, bool) {
 	var reply struct {
-		Error *struct{ Type, Message string }
+		Error *struct {
+			Type, Message string
+			Code          any // a status, or at OpenAI a name
+		}
 	}
 	if json.Unmarshal(body, &reply) != nil || reply.Error == nil {
 		return &failure{status: status, message: c.withoutKey(strings.TrimSpace(string(body)))}, false
+	}
+	if status == http.StatusOK { // it was sent before the error arose
+		status = http.StatusInternalServerError
+		if code, _ := reply.Error.Code.(float64); code >= 400 && code < 600 {
+			status = int(code)
+		}
 	}
 	return &failure{status: status, kind: reply.Error.Type, message: c.withoutKey(reply.Error.Message)}, true
 }
@@ -53,28 +63,30 @@ func (f *failure) Error() string {
 	return text
 }
 
-func (f *failure) temporary() bool {
-	return f.status == http.StatusServiceUnavailable || f.status == http.StatusTooManyRequests && f.kind != "insufficient_quota"
-}
-
 var (
-	aboutContext = regexp.MustCompile(`(?i)context (length|size|window)`)
-	tokenCount   = regexp.MustCompile(`(\d+) (?:input )?tokens`)
+	contextLimit = regexp.MustCompile(`(?i)(?:context (?:length|size|window)|maximum (?:model|allowed) length)(?: is| of)?(?: only)?:? \(?(\d+)` +
+		`|greater than max_model_len=(?:max_total_tokens=)?(\d+)`)
+	tokenCount = regexp.MustCompile(`(\d+) (?:input )?tokens`)
 )
 
-// Unwrap finds a prompt that is too long. Servers word that freely, but the
-// first two counts that they name are its length and their limit, in some order.
+// Unwrap finds a request that does not fit the context. Only the words tell which
+// count is the limit: the others may be the prompt's, the total, or a bound on either.
 func (f *failure) Unwrap() error {
-	counts := tokenCount.FindAllStringSubmatch(f.message, 2)
-	if f.status != http.StatusBadRequest || !aboutContext.MatchString(f.message) || len(counts) < 2 {
+	named := contextLimit.FindStringSubmatch(f.message)
+	if f.status != http.StatusBadRequest || named == nil {
 		return nil
 	}
-	a, errA := strconv.Atoi(counts[0][1])
-	b, errB := strconv.Atoi(counts[1][1])
-	if cmp.Or(errA, errB) != nil {
-		return errors.Join(errA, errB)
+	limit, err := strconv.Atoi(named[1] + named[2])
+	if err != nil {
+		return err
 	}
-	return &engine.TooLongError{Tokens: max(a, b), Limit: min(a, b)}
+	needed := limit + 1
+	for _, count := range tokenCount.FindAllStringSubmatch(f.message, -1) {
+		if n, err := strconv.Atoi(count[1]); err == nil {
+			needed = max(needed, n)
+		}
+	}
+	return &engine.TooLongError{Tokens: needed, Limit: limit}
 }
 
 // hasStatus reports whether err is a failure with this status.

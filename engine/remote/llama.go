@@ -98,8 +98,7 @@ func (l *llamaServer) inSlot(j *job, work func(*slot) error) error {
 		if err != nil {
 			return err
 		}
-		if err = work(s); !cacheOverflowed(err) {
-			l.pool.release(s)
+		if err = l.workIn(s, work); !cacheOverflowed(err) {
 			return err
 		}
 		if !l.pool.shrink(s) {
@@ -107,6 +106,16 @@ func (l *llamaServer) inSlot(j *job, work func(*slot) error) error {
 		}
 		j = l.pool.enqueue(*j)
 	}
+}
+
+// workIn releases the slot, even in a panic, unless the cache overflowed and the pool must shrink.
+func (l *llamaServer) workIn(s *slot, work func(*slot) error) (err error) {
+	defer func() {
+		if !cacheOverflowed(err) {
+			l.pool.release(s)
+		}
+	}()
+	return work(s)
 }
 
 func cacheOverflowed(err error) bool {

@@ -26,13 +26,17 @@ type line struct {
 // it a few tokens to notice, so that is only for a rule that stops within a line.
 func (s *sampler) line(in *slot, b branch) ([]branch, error) {
 	lines := make([]*line, len(b.rollouts))
-	for i, r := range b.rollouts {
-		lines[i] = &line{rollout: *r}
-	}
-	err := s.streamLines(in, b.tokens, lines)
-	for _, l := range lines {
-		s.job.task.countDraws(l.drawn)
-	}
+	seed := b.rollouts[0].nextSeed()
+	err := s.client.retry(s.job.task.ctx, func() error {
+		for i, r := range b.rollouts {
+			lines[i] = &line{rollout: *r}
+		}
+		err := s.streamLines(in, b.tokens, seed, lines)
+		for _, l := range lines {
+			s.job.task.countDraws(l.drawn)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +69,7 @@ func (s *sampler) line(in *slot, b branch) ([]branch, error) {
 	return next, nil
 }
 
-func (s *sampler) streamLines(in *slot, tokens []token, lines []*line) error {
+func (s *sampler) streamLines(in *slot, tokens []token, seed int32, lines []*line) error {
 	defer s.pool.reserveForks(len(lines) - 1)()
 	t, first, sampling := s.job.task, lines[0], s.request.Sampling
 	listed := cmp.Or(sampling.TopK, nearlyAll)
@@ -78,7 +82,7 @@ func (s *sampler) streamLines(in *slot, tokens []token, lines []*line) error {
 	}
 	request := s.completion(in, tokens, sampling, object{
 		"stream": true, "timings_per_token": true, "stop": stops, "n_probs": listed,
-		"n_predict": first.drawLimit - first.draws, "n_cmpl": len(lines), "seed": first.nextSeed(),
+		"n_predict": first.drawLimit - first.draws, "n_cmpl": len(lines), "seed": seed,
 	})
 
 	accounted := false

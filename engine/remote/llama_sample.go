@@ -65,7 +65,9 @@ func (s *sampler) start(b branch) {
 	j.tokens = b.tokens
 	queued := s.pool.enqueue(j)
 	s.branches.Go(func() {
-		s.failure.keep(s.inSlot(queued, func(in *slot) error { return s.grow(in, &b) }))
+		s.failure.keep(j.task.guard(func() error {
+			return s.inSlot(queued, func(in *slot) error { return s.grow(in, &b) })
+		}))
 	})
 }
 

@@ -102,6 +102,7 @@ type mockRequest struct {
 	Completions  int        `json:"n_cmpl"`
 	MaxTokens    int        `json:"max_tokens"`
 	LogProbs     int
+	Repetition   *float64 `json:"repetition_penalty"`
 }
 
 func (r mockRequest) choose(ranked []candidate, random *rand.Rand) candidate {

@@ -1,12 +1,8 @@
 package remote
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
-	"math/rand/v2"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -14,68 +10,11 @@ import (
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 )
 
-type mockOpenAI struct {
-	script
-	mostListed int
-	echoes     bool
-}
-
-func (m mockOpenAI) open(t *testing.T) *Model {
-	t.Helper()
-	return open(t, serve(t, endpoints{"/v1/models": listing("mock"), "/v1/completions": m.complete})+"/v1/")
-}
-
-func listing(names ...string) func(http.ResponseWriter, mockRequest) {
-	var models []object
-	for _, name := range names {
-		models = append(models, object{"id": name})
-	}
-	return func(w http.ResponseWriter, _ mockRequest) { respond(w, object{"data": models}) }
-}
-
-func (m mockOpenAI) complete(w http.ResponseWriter, r mockRequest) {
-	var prompt string
-	_ = json.Unmarshal(r.Prompt, &prompt)
-	if needed := len(prompt) + r.MaxTokens; needed > mockContext {
-		refuse(w, http.StatusBadRequest, fmt.Sprintf("The context length is %d tokens, and this takes %d tokens.", mockContext, needed))
-		return
-	}
-	if r.LogProbs > m.mostListed {
-		refuse(w, http.StatusBadRequest, "logprobs is too large")
-		return
-	}
-	tokens, random := split(prompt, true), rand.New(rand.NewPCG(r.Seed, 0))
-	usage := object{"prompt_tokens": len(tokens)}
-	var texts []string
-	var logProbs []float64
-	for i := 0; r.Echo && m.echoes && i < len(tokens); i++ {
-		texts, logProbs = append(texts, textOf(tokens[i])), append(logProbs, m.logProb(join(tokens[:i]), textOf(tokens[i])))
-	}
-	for drawn, why := 1, ""; why == ""; drawn++ {
-		ranked, top := m.predict(tokens), map[string]float64{}
-		for _, c := range ranked[:r.LogProbs] {
-			top[textOf(c.ID)] = c.LogProb
-		}
-		chosen := r.choose(ranked, random)
-		if tokens = append(tokens, chosen.ID); chosen.ID == end {
-			why = "stop"
-		} else if drawn == r.MaxTokens {
-			why = "length"
-		}
-		choices := []object{{"text": string(chosen.Text), "finish_reason": why, "logprobs": object{
-			"tokens": append(texts, textOf(chosen.ID)), "token_logprobs": append(logProbs, chosen.LogProb), "top_logprobs": []any{top},
-		}}}
-		if r.Stream {
-			emit(w, object{"choices": choices})
-		} else {
-			respond(w, object{"choices": choices, "usage": usage})
-		}
-	}
-}
-
 func TestOpenAIConforms(t *testing.T) {
 	t.Run("WithEcho", func(t *testing.T) { enginetest.TestModel(t, mockOpenAI{mostListed: usualTop, echoes: true}.open(t)) })
 	t.Run("Modest", func(t *testing.T) { enginetest.TestModel(t, mockOpenAI{mostListed: leastTop}.open(t)) })
+	t.Run("VLLM", func(t *testing.T) { enginetest.TestModel(t, mockVLLM().open(t)) })
+	t.Run("SGLang", func(t *testing.T) { enginetest.TestModel(t, mockSGLang().open(t)) })
 }
 
 func TestAnUnlistedLabelIsEchoedOrReported(t *testing.T) {

@@ -64,6 +64,7 @@ func Open(ctx context.Context, url string, options Options) (*Model, error) {
 type listedModel struct {
 	ID      string `json:"id"`
 	OwnedBy string `json:"owned_by"`
+	Context int    `json:"max_model_len"` // from vLLM and SGLang
 	Meta    struct {
 		Parameters int64 `json:"n_params"`
 		Bytes      int64 `json:"size"`
@@ -93,7 +94,7 @@ func (m *Model) discover(ctx context.Context, name string) error {
 	listed := list.Data[i]
 	m.info = Info{Model: listed.ID, Parameters: listed.Meta.Parameters, Bytes: listed.Meta.Bytes}
 	if listed.OwnedBy != "llamacpp" {
-		m.dialect = newOpenAI(m.client, listed.ID)
+		m.dialect = newOpenAI(m.client, listed)
 		return nil
 	}
 	server, err := newLlamaServer(ctx, m.client, listed)
@@ -107,6 +108,13 @@ func (m *Model) discover(ctx context.Context, name string) error {
 // Info returns what the server said about itself when it was opened.
 func (m *Model) Info() Info { return m.info }
 
+// ComputedIsUpperBound reports whether the server has read prompts without ever saying
+// what it had cached, so that [engine.Usage] has counted each of them as computed.
+func (m *Model) ComputedIsUpperBound() bool {
+	o, is := m.dialect.(*openAI)
+	return is && o.probed.Load() && !o.reportsCache.Load()
+}
+
 // Close ends the calls in progress with [engine.ErrClosed], and drops the connections. The server keeps running.
 func (m *Model) Close() error {
 	m.close()
@@ -117,13 +125,14 @@ func (m *Model) Close() error {
 // Sample implements [engine.Model].
 func (m *Model) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
 	results := make([]engine.SampleResult, len(requests))
-	err := m.run(ctx, len(requests), func(t *task, i int) {
+	err := m.run(ctx, len(requests), func(t *task, i int) error {
 		request, result := requests[i], &results[i]
 		s := request.Sampling
 		if result.Err = cmp.Or(checkPrompt(request.Prompt), wellformed.Sampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens)); result.Err == nil {
 			result.Rollouts, result.Err = m.dialect.sample(t, request)
 			result.Usage = t.total()
 		}
+		return result.Err
 	})
 	if err != nil {
 		return nil, err
@@ -135,12 +144,13 @@ func (m *Model) Sample(ctx context.Context, requests []engine.SampleRequest) ([]
 // probability, the request's error wraps [errors.ErrUnsupported].
 func (m *Model) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
 	results := make([]engine.ScoreResult, len(requests))
-	err := m.run(ctx, len(requests), func(t *task, i int) {
+	err := m.run(ctx, len(requests), func(t *task, i int) error {
 		request, result := requests[i], &results[i]
 		if result.Err = cmp.Or(checkPrompt(request.Prompt), wellformed.Labels(request.Labels)); result.Err == nil {
 			result.LogProbs, result.Err = m.dialect.score(t, request)
 			result.Usage = t.total()
 		}
+		return result.Err
 	})
 	if err != nil {
 		return nil, err

@@ -2,6 +2,8 @@ package remote
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -10,7 +12,8 @@ import (
 
 // A task is one request of a call, while it is being answered.
 type task struct {
-	ctx context.Context
+	ctx      context.Context
+	failCall context.CancelCauseFunc
 	// queued is called once the task waits for a slot, or is over. A call's tasks
 	// start only when all are queued, so that the best order can be chosen.
 	queued   func()
@@ -22,32 +25,46 @@ type task struct {
 }
 
 // run answers n requests at once. Its error is the one that fails them all.
-func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int)) error {
+func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int) error) error {
 	if m.open.Err() != nil {
 		return engine.ErrClosed
 	}
-	callCtx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(m.open, cancel)()
+	callCtx, failCall := context.WithCancelCause(ctx)
+	defer failCall(nil)
+	defer context.AfterFunc(m.open, func() { failCall(engine.ErrClosed) })()
 
 	var tasks, queueing sync.WaitGroup
 	gathered := make(chan struct{})
 	queueing.Add(n)
 	for i := range n {
-		t := &task{ctx: callCtx, queued: sync.OnceFunc(queueing.Done), gathered: gathered}
+		t := &task{ctx: callCtx, failCall: failCall, queued: sync.OnceFunc(queueing.Done), gathered: gathered}
 		tasks.Go(func() {
 			defer t.queued()
-			answer(t, i)
+			_ = t.guard(func() error { return answer(t, i) }) // answer keeps its own error
 		})
 	}
 	queueing.Wait()
 	close(gathered)
 	tasks.Wait()
 
-	if ctx.Err() == nil && callCtx.Err() != nil {
-		return engine.ErrClosed
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return ctx.Err()
+	return context.Cause(callCtx)
+}
+
+// guard does a goroutine's work. A panic fails the whole call, since no caller
+// could recover it. So does silence, which each queued request would wait out in turn.
+func (t *task) guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic while using the server: %v", cause)
+			t.failCall(err)
+		} else if errors.Is(err, errSilent) {
+			t.failCall(err)
+		}
+	}()
+	return work()
 }
 
 // countPrompt records a prompt of which the server found the first cached tokens, and computed the next.
