@@ -66,6 +66,15 @@ func (f *serverFlag) open(ctx context.Context) (*remote.Model, error) {
 	return model, nil
 }
 
+// closeServer is called after the work, since SGLang reports its cache only once it has had a hit.
+func closeServer(model *remote.Model) error {
+	if model.ComputedIsUpperBound() {
+		note("the server never said what it had cached, so the computed tokens are an upper bound; " +
+			"start vLLM with --enable-prompt-tokens-details, or SGLang with --enable-cache-report")
+	}
+	return model.Close()
+}
+
 // identity stands in for a hash of the server's model, which no server gives.
 func identity(info remote.Info) string {
 	if info.Bytes == 0 {

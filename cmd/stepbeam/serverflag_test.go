@@ -43,12 +43,13 @@ func newServerUser(t *testing.T) *user {
 
 func TestAskAndScoreOnAServer(t *testing.T) {
 	u, url := newServerUser(t), serveModel(t, "seven")
-	out, _ := u.run(0, "", "ask", "What is 3 + 4?", "--style", "cot", "--json", "--server", url)
+	out, log := u.run(0, "", "ask", "What is 3 + 4?", "--style", "cot", "--json", "--server", url)
+	expect.Contains(t, log, "the computed tokens are an upper bound")
 	expect.Equal(t, decode[object](t, out)["answer"], any("7"))
 	out, _ = u.run(0, "Is it?", "score", "--label", "B", "--json", "--server", url)
 	expect.Equal(t, decode[scores](t, out), scores{PromptTokens: 9, LogProbs: map[string]float64{"B": -2}})
 
-	_, log := u.run(exitFailed, "Is it?", "score", "--label", "C", "--server", url)
+	_, log = u.run(exitFailed, "Is it?", "score", "--label", "C", "--server", url)
 	expect.Contains(t, log, `the label "C" is not among`)
 	_, log = newUser(t).run(exitFailed, "", "ask", "Why?", "--server", url)
 	expect.Contains(t, log, `"\x1b[2Jwho are you?"; give its key in STEPBEAM_API_KEY`)

@@ -115,7 +115,7 @@ func (f *searchFlags) startSession(ctx context.Context, from setup) (*session, e
 // load gives the solver its models, which outlast the session if there is a pool. Close the session even if it fails.
 func (s *session) load(from setup, pool *modelPool) error {
 	if from.server != nil {
-		s.Generator, s.closers = from.server, append(s.closers, from.server.Close)
+		s.Generator, s.closers = from.server, append(s.closers, func() error { return closeServer(from.server) })
 		return nil
 	}
 	if pool == nil {
