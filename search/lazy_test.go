@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
@@ -25,6 +26,9 @@ type judgeLog struct {
 
 func (j *judgeLog) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
 	j.calls++
+	if slices.ContainsFunc(requests, func(r engine.ScoreRequest) bool { return !r.SumsSpellings }) {
+		return nil, errors.New("a server would echo each rare spelling of a verdict")
+	}
 	results, err := j.Model.Score(ctx, requests)
 	for i, result := range results {
 		if j.refuses != nil && j.refuses(requests[i].Prompt.String()) {
