@@ -160,6 +160,7 @@ func (e *Engine) run(ctx context.Context, n int, jobsOf func(r *reader, request 
 	}
 	for _, jobs := range requests {
 		settleUsage(jobs)
+		reportPaths(ctx, jobs)
 	}
 	return c.err
 }

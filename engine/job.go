@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/tokenpath"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -22,6 +23,7 @@ type call struct {
 // because the cache gives them the same rows.
 type job struct {
 	tokens   []token
+	prompt   int     // how many of them it began with
 	preamble int     // how many of them to keep cached for other scopes
 	snapshot []token // what to restore or save if those are not cached; may be nil
 	saves    bool    // the job only computes a snapshot's tokens, to save them
@@ -45,7 +47,7 @@ type job struct {
 func (r *reader) newJob(prompt []token, scope *Scope, usage *Usage, next func(*prediction) (token, bool)) *job {
 	// A prompt's last token is decoded again for each request, so its cell is not worth keeping.
 	preamble := min(usage.Preamble, len(prompt)-1)
-	return &job{tokens: slices.Clip(prompt), preamble: preamble, snapshot: r.snapshotTokens(), scope: scope, usage: usage, next: next}
+	return &job{tokens: slices.Clip(prompt), prompt: len(prompt), preamble: preamble, snapshot: r.snapshotTokens(), scope: scope, usage: usage, next: next}
 }
 
 func (j *job) missing() []token { return j.tokens[j.held:] }
@@ -59,5 +61,11 @@ func settleUsage(jobs []*job) {
 	if len(jobs) > 0 {
 		usage := jobs[0].usage
 		usage.Reused = max(0, alone-usage.Computed)
+	}
+}
+
+func reportPaths(ctx context.Context, finished []*job) {
+	for _, j := range finished {
+		tokenpath.Report(ctx, tokenpath.Path{Scope: j.scope, Tokens: j.tokens, Preamble: j.preamble, Prompt: j.prompt})
 	}
 }

@@ -27,6 +27,13 @@ func (s *Scope) Close() {
 	s.closed, s.releases = true, nil
 }
 
+// Closed reports whether Close has been called.
+func (s *Scope) Closed() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.closed
+}
+
 // onClose arranges for Close to call release, unless it is too late for that.
 func (s *Scope) onClose(release func()) bool {
 	s.mutex.Lock()

@@ -16,10 +16,10 @@ func (s Solver) Assess(ctx context.Context, problem Problem, chains []Chain) ([]
 	if problem.Judge == nil {
 		return nil, Cost{}, errors.New("the problem has no Judge")
 	}
-	a := s.newAttempt(problem)
-	if a.Judge == nil {
+	if s.Judge == nil && s.Generator == nil {
 		return nil, Cost{}, errors.New("the solver has neither a Judge nor a Generator")
 	}
+	a := s.newAttempt(problem)
 	ctx, end := tenancy.Ask(ctx)
 	defer end()
 	defer a.judgeScope.Close()

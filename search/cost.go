@@ -10,6 +10,10 @@ type Cost struct {
 	ReusedTokens    int     `json:"reused_tokens"`    // rows that were cached, or shared with another rollout
 	Seconds         float64 `json:"seconds"`          // wall time
 
+	// ChargedTokens are the rows that the problem would need alone, after its examples, with a roomy
+	// cache that forks anywhere. Unlike ComputedTokens, they do not depend on what else ran.
+	ChargedTokens int `json:"charged_tokens,omitzero"`
+
 	// These are paid once for many problems. They are part of the figures above,
 	// and given apart so that a comparison need not depend on what ran first.
 	PreambleTokens  int     `json:"preamble_tokens"` // computed rows of few-shot examples
@@ -23,6 +27,7 @@ func (c *Cost) Add(other Cost) {
 	c.JudgeTokens += other.JudgeTokens
 	c.ComputedTokens += other.ComputedTokens
 	c.ReusedTokens += other.ReusedTokens
+	c.ChargedTokens += other.ChargedTokens
 	c.Seconds += other.Seconds
 	c.PreambleTokens += other.PreambleTokens
 	c.PreambleSeconds += other.PreambleSeconds

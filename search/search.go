@@ -123,10 +123,12 @@ func (s Solver) newAttempt(problem Problem) *attempt {
 	}
 	s.Settings = s.Settings.inEffect(problem.PosedFor)
 	problem.paragraphs = s.Settings.Step == Paragraph
-	return &attempt{
+	a := &attempt{
 		Solver: s, problem: problem, voting: s.Settings.votingRule(problem),
 		lazyScopes: scopesByText{}, readings: map[readingKey]Reading{}, longStarts: map[int]bool{},
 	}
+	a.Generator, a.Judge = &chargedModel{model: s.Generator, cost: &a.cost}, &chargedModel{model: s.Judge, cost: &a.cost}
+	return a
 }
 
 func (a *attempt) solve(ctx context.Context) (Result, error) {

@@ -27,12 +27,18 @@ func (s Settings) drawsOf(rollout engine.Rollout, usage engine.Usage) *Draws {
 // ReplayVote holds a vote of [SelfConsistency] again, with no model, as if it drew these samples
 // in this order. They must have their readings. The result has only those that the vote needed.
 //
-// Its cost counts the prompt and each distinct start of a chain once, by their [Chain.Draws]: the
-// rows that are computed when they all grow together. The examples and seconds are left out.
+// Its cost is what such a vote is charged for its [Chain.Draws]: the prompt, and in each wave
+// every distinct start of a chain. The examples and seconds are left out.
 func ReplayVote(ctx context.Context, problem Problem, settings Settings, samples []Chain) (Result, error) {
+	result, _, err := ReplayWaves(ctx, problem, settings, samples)
+	return result, err
+}
+
+// ReplayWaves is [ReplayVote], and also returns the samples that the vote would have drawn together, in turn.
+func ReplayWaves(ctx context.Context, problem Problem, settings Settings, samples []Chain) (_ Result, waves [][]Chain, _ error) {
 	a, err := Solver{Settings: settings}.attempt(problem)
 	if err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	for _, c := range samples {
 		a.readings[c.readingKey()] = c.Reading
@@ -42,35 +48,38 @@ func ReplayVote(ctx context.Context, problem Problem, settings Settings, samples
 		wave := t.needs(settings, len(left), 1)
 		if wave == 0 {
 			result := t.result()
-			result.Cost = costOfDraws(result.Chains)
-			return result, nil
+			result.Cost = a.cost
+			return result, waves, nil
 		}
 		if err := a.castEach(ctx, &t, left[:wave]); err != nil {
-			return Result{}, err
+			return Result{}, nil, err
 		}
-		left = left[wave:]
+		a.cost.addWave(left[:wave])
+		waves, left = append(waves, left[:wave]), left[wave:]
 	}
 }
 
-func costOfDraws(chains []Chain) (cost Cost) {
-	type row struct {
-		after int // the number of the row before it, from 1
-		token string
-	}
-	rows, prompt := map[row]int{}, 0
-	for _, c := range chains {
-		if c.Draws == nil {
+// addWave adds the cost of chains that are sampled together.
+func (c *Cost) addWave(chains []Chain) {
+	rows, prompt := map[prefix]bool{}, 0
+	for _, chain := range chains {
+		if chain.Draws == nil {
 			continue
 		}
-		prompt, cost.GeneratedTokens = c.Draws.Prompt, cost.GeneratedTokens+len(c.Draws.Tokens)
-		last := 0
-		for _, token := range c.Draws.Tokens[:max(0, len(c.Draws.Tokens)-1)] { // nothing is drawn after the last
-			if rows[row{last, token}] == 0 {
-				rows[row{last, token}] = len(rows) + 1
+		tokens := chain.Draws.Tokens
+		prompt, c.GeneratedTokens = chain.Draws.Prompt, c.GeneratedTokens+len(tokens)
+		var p prefix
+		for _, token := range tokens[:max(0, len(tokens)-1)] { // nothing is drawn after the last
+			for i := range len(token) {
+				p = p.then(int32(token[i]))
 			}
-			last = rows[row{last, token}]
+			p = p.then(-1) // which no byte is, so that tokens that divide a text otherwise differ
+			rows[p] = true
 		}
 	}
-	cost.ComputedTokens = prompt + len(rows)
-	return cost
+	if c.ChargedTokens > 0 { // an earlier wave left the prompt, but not its logits
+		prompt = min(prompt, 1)
+	}
+	c.ChargedTokens += prompt + len(rows)
+	c.ComputedTokens = c.ChargedTokens
 }

@@ -26,14 +26,12 @@ func TestAReplayedVoteIsTheOneThatWouldHaveRun(t *testing.T) {
 			pool[c.ID-1].Reading = c.Reading
 		}
 		for samples := 1; samples <= 7; samples++ {
-			want, waves := vote(samples, false)
+			want, _ := vote(samples, false)
 			got, err := ReplayVote(t.Context(), problem(CoT), settings, pool)
 			if err != nil || got.Answer != want.Answer || !slices.Equal(texts(got.Chains), texts(want.Chains)) {
 				t.Fatalf("seed %d, %d samples: got %v (%v), want %v", seed, samples, texts(got.Chains), err, texts(want.Chains))
 			}
-			// A later wave may compute again what an earlier one let go.
-			rows := want.Cost.ComputedTokens - want.Cost.PreambleTokens
-			if got.Cost.GeneratedTokens != want.Cost.GeneratedTokens || got.Cost.ComputedTokens > rows || len(waves) == 1 && got.Cost.ComputedTokens != rows {
+			if got.Cost.GeneratedTokens != want.Cost.GeneratedTokens || got.Cost.ChargedTokens != want.Cost.ChargedTokens {
 				t.Errorf("seed %d, %d samples: got %+v, want %+v", seed, samples, got.Cost, want.Cost)
 			}
 			if len(got.Chains) < samples {

@@ -49,8 +49,8 @@ func TestASweepLoadsOnceAndItsCostsDoNotDependOnItsOrder(t *testing.T) {
 		return cells
 	}
 	forwards, backwards := sweepIn("[greedy, self-consistency, beam]", "forwards"), sweepIn("[beam, self-consistency, greedy]", "backwards")
-	own := func(c sweep.Result) [3]int {
-		return [3]int{c.Cost.GeneratedTokens, c.Cost.JudgeTokens, c.Cost.ComputedTokens - c.Cost.PreambleTokens}
+	own := func(c sweep.Result) [4]int {
+		return [4]int{c.Cost.GeneratedTokens, c.Cost.JudgeTokens, c.Cost.ChargedTokens, c.Cost.ComputedTokens - c.Cost.PreambleTokens}
 	}
 	for method, c := range forwards {
 		expect.Equal(t, own(backwards[method]), own(c))

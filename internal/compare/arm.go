@@ -31,7 +31,9 @@ type Arm struct {
 	Finished    bool     `json:"finished"`
 	Independent int      `json:"independent_questions"`
 	Cost        Cost     `json:"cost_per_question"`
-	Frontier    *bool    `json:"frontier"` // nil if no other arm can be ranked with it
+	Evaluated   *float64 `json:"evaluated_tokens"` // the rows really computed for a question, after the examples; nil if none were
+	OldCosts    int      `json:"old_costs"`        // results whose computed tokens are those rows, for want of a charge
+	Frontier    *bool    `json:"frontier"`         // nil if no other arm can be ranked with it
 	Warnings    []string `json:"warnings"`
 
 	run.ByLanguage
@@ -101,6 +103,10 @@ func (a *Arm) sumUp() {
 	s := run.SummaryOf(results)
 	a.Counts, a.ByLanguage, a.Warnings = s.Counts, s.ByLanguage, append([]string{}, s.Warnings...)
 	a.Independent, a.Cost, a.ByScore = len(origins), costOf(a.runs), byScore(results)
+	a.OldCosts = s.OldCosts
+	if rows := s.Cost.ComputedTokens - s.Cost.PreambleTokens; rows > 0 {
+		a.Evaluated = new(float64(rows) / float64(len(results)))
+	}
 	if first := a.runs[0]; !first.Experiment().Shard.IsZero() && first.Shortfall() != "" {
 		a.Warnings = append(a.Warnings, "it is only "+first.Shortfall())
 	}

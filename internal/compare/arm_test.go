@@ -51,8 +51,17 @@ func TestCostsLeaveOutWhatIsPaidOnce(t *testing.T) {
 }
 
 func TestTheCostRatioIsThatOfTheSharedQuestions(t *testing.T) {
-	dearLater := greedy("1010").WithEach(func(i int, r *run.Result) { r.Cost.ComputedTokens *= 1 + i/2*9 })
+	dearLater := greedy("1010").WithEach(func(i int, r *run.Result) { r.Cost.ChargedTokens *= 1 + i/2*9 })
 	near(t, *reportOf(t, dearLater, beam("11")).Comparisons[0].CostRatio, 10)
+}
+
+func TestCostsAreTheRowsChargedUnlessNoneWereStored(t *testing.T) {
+	shared := func(_ int, r *run.Result) { r.Cost.ComputedTokens = 20 }
+	old := func(i int, r *run.Result) { r.Cost.ChargedTokens *= i }
+	r := reportOf(t, greedy("10").WithEach(shared), beam("11").WithEach(shared).WithEach(old))
+	expect.Equal(t, column(r.Arms, func(a *Arm) []any { return []any{*a.Cost.ComputedTokens, *a.Evaluated, a.OldCosts, len(a.Warnings)} }),
+		[][]any{{50.0, 20.0, 0, 0}, {260.0, 20.0, 1, 1}})
+	near(t, *r.Comparisons[0].CostRatio, 260.0/50)
 }
 
 func TestTheFrontier(t *testing.T) {

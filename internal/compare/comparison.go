@@ -21,9 +21,10 @@ type Comparison struct {
 	stats.Difference
 	CostRatio *float64 `json:"cost_ratio"` // on the report's axis
 
-	HolmP           float64 `json:"p_holm"`
-	Verdict         Verdict `json:"verdict"`
-	QuestionsNeeded *int    `json:"questions_needed"` // in all; only where there are too few
+	HolmP           float64  `json:"p_holm"`
+	Verdict         Verdict  `json:"verdict"`
+	QuestionsNeeded *int     `json:"questions_needed"` // in all; only where there are too few
+	RulesOut        *float64 `json:"rules_out"`        // any larger difference, either way; only where the two are about equal
 
 	ByLength []LengthBin `json:"by_length,omitempty"`
 

@@ -11,7 +11,7 @@ type Axis string
 // The axes.
 const (
 	PaperTokens    Axis = "paper"    // generated and judged
-	ComputedTokens Axis = "computed" // rows that the models evaluated
+	ComputedTokens Axis = "computed" // the rows charged: those that a question would need alone
 	Seconds        Axis = "seconds"
 )
 
@@ -44,7 +44,7 @@ func (a Axis) Of(c search.Cost) float64 {
 	case PaperTokens:
 		return float64(c.GeneratedTokens + c.JudgeTokens)
 	case ComputedTokens:
-		return float64(c.ComputedTokens - c.PreambleTokens)
+		return float64(c.ChargedTokens)
 	default:
 		return c.Seconds - c.PreambleSeconds - c.LoadSeconds
 	}
@@ -76,8 +76,8 @@ func costOf(runs []*run.Run) Cost {
 func (a *Arm) costBeside(b *Arm, axis Axis) float64 {
 	var spent, spentOnShared, shared float64
 	for _, attempt := range a.Attempts {
-		if spent += axis.Of(attempt.Cost); b.marks[attempt.Asked].graded > 0 {
-			spentOnShared, shared = spentOnShared+axis.Of(attempt.Cost), shared+1
+		if spent += axis.Of(attempt.ChargedCost()); b.marks[attempt.Asked].graded > 0 {
+			spentOnShared, shared = spentOnShared+axis.Of(attempt.ChargedCost()), shared+1
 		}
 	}
 	if spent <= 0 || shared == 0 {

@@ -51,6 +51,9 @@ func remarks(a *compare.Arm, onFrontier bool) string {
 	if !a.Finished {
 		all = append(all, fmt.Sprintf("unfinished: %d of %d", a.Questions, a.Planned))
 	}
+	if a.OldCosts > 0 {
+		all = append(all, "cost of the old kind")
+	}
 	if len(a.Seeds) > 1 {
 		all = append(all, fmt.Sprintf("%d seeds", len(a.Seeds)))
 	}

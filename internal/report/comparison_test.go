@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/compare"
+	"github.com/stepbeam/stepbeam/internal/judging"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/testrun"
 	"github.com/stepbeam/stepbeam/search"
@@ -45,10 +46,10 @@ Too few questions to tell beam from self-consistency: +20.0 points (95% interval
 questions, 4 won and 0 lost, for 10.0 times the computed tokens. The interval misses 0, but the exact test
 gives p = 0.125. It would take about 47 questions to show a gap of 20.0 points.
 
-Costs are per question, without loading the model or computing the few-shot examples. A run is on the frontier
-if no other on the same questions beats it in both accuracy and computed tokens. Between equal methods, up to
-one comparison in 20 comes out better or worse by chance. The best of many runs owes some of its lead to luck,
-so confirm it on new questions.
+Costs are per question, without loading the model or computing the few-shot examples. Computed tokens are the
+rows that a question would need alone. A run is on the frontier if no other on the same questions beats it in
+both accuracy and computed tokens. Between equal methods, up to one comparison in 20 comes out better or worse
+by chance. The best of many runs owes some of its lead to luck, so confirm it on new questions.
 `)
 }
 
@@ -65,6 +66,26 @@ func TestSentencesQualifyThemselves(t *testing.T) {
 			t.Errorf("no %q in %q", want, got)
 		}
 	}
+}
+
+func TestANarrowIntervalSaysWhatItRulesOut(t *testing.T) {
+	// 1,300 wins and as many losses in 13,000 give an interval of 1.96 * sqrt(0.2 / 13,000) either way.
+	r := compared(t, testrun.Marked(search.Greedy, 100, strings.Repeat("1011110000", 1300)), testrun.Marked(search.Beam, 100, strings.Repeat("0111110000", 1300)))
+	expect(t, Sentence(r, r.Comparisons[0]), "beam and greedy are about equal: +0.0 points (95% interval -0.8 to +0.8) on 13000 questions, "+
+		"1300 won and 1300 lost, for 1.00 times the computed tokens. The interval rules out a difference of more than 0.8 points.")
+	row := cellsOf(t, r)[1]
+	expect(t, row["verdict"]+"|"+row["rules_out"][:6]+"|"+row["questions_needed"], "about equal|0.0076|")
+}
+
+func TestANarrowGainOfAJudgeSaysWhatItRulesOut(t *testing.T) {
+	expect(t, judgeAdvice(judging.Summary{Gain: new(0.0), GainCI95: &[2]float64{-0.011, 0.008}}),
+		"E's AUC less P's is +0.00 (-0.01 to +0.01): that rules out a change of more than 0.02 from frugal's score. It asks no judge, and costs no tokens.")
+}
+
+func TestTheTableMarksACostOfTheOldKind(t *testing.T) {
+	old := testrun.Marked(search.Beam, 100, "00").WithEach(func(_ int, r *run.Result) { r.Cost.ChargedTokens = 0 })
+	rows := RunTable(compared(t, testrun.Marked(search.Greedy, 100, "10"), old).Groups[0], compare.ComputedTokens)
+	expect(t, rows[1][8]+"|"+rows[2][8], "frontier|cost of the old kind")
 }
 
 func TestTheLanguageTableLinesUpWideNames(t *testing.T) {

@@ -24,17 +24,20 @@ func ComparisonCSV(r *compare.Report) []byte {
 	for _, column := range paired {
 		header = append(header, "nearest_cost_"+column)
 	}
-	rows := [][]string{header}
+	rows := [][]string{append(header, "rules_out", "nearest_cost_rules_out", "evaluated_tokens", "old_costs")}
 	for _, a := range r.Arms {
 		usual, nearest := make([]string, len(paired)), make([]string, len(paired))
+		var usualRulesOut, nearestRulesOut *float64
 		for _, c := range r.Comparisons {
 			if c.Ours == a && c.NearestCost {
-				nearest = comparisonCells(c)
+				nearest, nearestRulesOut = comparisonCells(c), c.RulesOut
 			} else if c.Ours == a {
-				usual = comparisonCells(c)
+				usual, usualRulesOut = comparisonCells(c), c.RulesOut
 			}
 		}
-		rows = append(rows, slices.Concat(armCells(a), usual, nearest))
+		rows = append(rows, slices.Concat(armCells(a), usual, nearest, []string{
+			optional(usualRulesOut, decimal), optional(nearestRulesOut, decimal), optional(a.Evaluated, decimal), strconv.Itoa(a.OldCosts),
+		}))
 	}
 	return spreadsheet(rows)
 }

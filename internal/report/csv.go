@@ -31,9 +31,12 @@ var languageColumns = []Column{
 	{"prelude", func(r run.Result) string { return strings.TrimSpace(r.Prelude) }},
 }
 
+// chargedColumn is empty for a result that was stored with no charge.
+var chargedColumn = Column{"charged_tokens", func(r run.Result) string { return strings.TrimPrefix(strconv.Itoa(r.Cost.ChargedTokens), "0") }}
+
 // CSV returns a row for each result, in the order of the data.
 func CSV(results []run.Result, more ...Column) []byte {
-	more = slices.DeleteFunc(slices.Concat(languageColumns, more), func(c Column) bool {
+	more = slices.DeleteFunc(slices.Concat(languageColumns, more, []Column{chargedColumn}), func(c Column) bool {
 		return !slices.ContainsFunc(results, func(r run.Result) bool { return c.Value(r) != "" })
 	})
 	rows := [][]string{slices.Clone(csvHeader)}

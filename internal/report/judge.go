@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -54,6 +55,9 @@ func judgeRow[T any](table *tabwriter.Writer, name string, figures judging.BySco
 
 func hundredths(value *float64) string { return fmt.Sprintf("%.2f", *value) }
 
+// narrowGain is the change in AUC that an interval must rule out, both ways, to show that there is little.
+const narrowGain = 0.05
+
 func judgeAdvice(s judging.Summary) string {
 	if s.Gain == nil {
 		return "An AUC needs both right and wrong chains. Take more questions, or ones that the model gets right about half the time."
@@ -63,6 +67,8 @@ func judgeAdvice(s judging.Summary) string {
 		added = "%s adds to what P tells"
 	} else if s.GainCI95[1] < 0 {
 		added = "P is better without %s"
+	} else if reach := max(s.GainCI95[1], -s.GainCI95[0]); reach <= narrowGain {
+		added = fmt.Sprintf("that rules out a change of more than %.2f from %%s", math.Ceil(100*reach)/100)
 	}
 	gain := fmt.Sprintf("E's AUC less P's is %+.2f (%+.2f to %+.2f): ", *s.Gain, s.GainCI95[0], s.GainCI95[1])
 	if s.JudgeWeight == nil {

@@ -41,12 +41,13 @@ func TestJSONIsPlainAndReadsBack(t *testing.T) {
 }
 
 var someCost = search.Cost{
-	GeneratedTokens: 1, JudgeTokens: 2, ComputedTokens: 30, ReusedTokens: 400, PreambleTokens: 5,
+	GeneratedTokens: 1, JudgeTokens: 2, ComputedTokens: 30, ReusedTokens: 400, PreambleTokens: 5, ChargedTokens: 27,
 	Seconds: 6, LoadSeconds: 0.7, PreambleSeconds: 0.8,
 }
 
 const someCostShown = `Tokens    1 generated, 2 judged
 Rows      30 computed (5 for the examples), 400 reused
+Charged   27 rows, as if each question ran alone after the examples
 Time      6.0 s (0.7 s to load, 0.8 s for the examples)
 `
 
@@ -96,6 +97,12 @@ func TestCSVIsInTheDataOrderAndHoldsNoFormula(t *testing.T) {
 		expect(t, strings.Join(rows[1], "|"), strings.ReplaceAll("X|X|X|X|X|true||X|0.0000|0|0|0|0|0.000|X", "X", want))
 		expect(t, strings.Join(rows[2][:6], "|"), "last|||||")
 	}
+}
+
+func TestCSVGivesTheChargeBesideTheRowsComputed(t *testing.T) {
+	rows := strings.Fields(string(CSV([]run.Result{{ID: "1", Cost: someCost}, {ID: "2", Cost: search.Cost{ComputedTokens: 9}}})))
+	expect(t, rows[0][strings.Index(rows[0], "computed"):], "computed_tokens,reused_tokens,seconds,chain,charged_tokens")
+	expect(t, rows[1]+" "+rows[2], "1,,,,,,,,0.0000,1,2,30,400,6.000,,27 2,,,,,,,,0.0000,0,0,9,0,0.000,,")
 }
 
 func TestRound(t *testing.T) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/stepbeam/stepbeam/internal/compare"
 )
@@ -13,13 +14,16 @@ func Sentence(r *compare.Report, c compare.Comparison) string {
 	if c.CostRatio != nil {
 		evidence += fmt.Sprintf(", for %s times the %s", Quantity(*c.CostRatio), r.Cost.Unit())
 	}
-	text := fmt.Sprintf("%s is %s than %s: %s.", c.Run, c.Verdict, c.Baseline, evidence)
-	if c.Verdict == compare.TooFew {
-		text = fmt.Sprintf("Too few questions to tell %s from %s: %s.", c.Run, c.Baseline, evidence)
-		if c.CI95[0] > 0 || c.CI95[1] < 0 {
-			text += fmt.Sprintf(" The interval misses 0, but the exact test gives p = %.3f.", c.P)
-		}
-		text += fmt.Sprintf(" It would take about %d questions to show a gap of %s points.", *c.QuestionsNeeded, Quantity(100*c.Gap()))
+	var text string
+	switch c.Verdict {
+	case compare.AboutEqual:
+		text = fmt.Sprintf("%s and %s are about equal: %s.%s The interval rules out a difference of more than %.1f points.",
+			c.Run, c.Baseline, evidence, dissent(c), math.Ceil(1000**c.RulesOut)/10)
+	case compare.TooFew:
+		text = fmt.Sprintf("Too few questions to tell %s from %s: %s.%s It would take about %d questions to show a gap of %s points.",
+			c.Run, c.Baseline, evidence, dissent(c), *c.QuestionsNeeded, Quantity(100*c.Gap()))
+	default:
+		text = fmt.Sprintf("%s is %s than %s: %s.", c.Run, c.Verdict, c.Baseline, evidence)
 	}
 	if c.MayBeChance() {
 		text += fmt.Sprintf(" Among %d comparisons, that may be chance.", len(r.Comparisons))
@@ -30,9 +34,18 @@ func Sentence(r *compare.Report, c compare.Comparison) string {
 	return text
 }
 
+// dissent explains why an interval that misses 0 has shown no difference.
+func dissent(c compare.Comparison) string {
+	if c.CI95[0] > 0 || c.CI95[1] < 0 {
+		return fmt.Sprintf(" The interval misses 0, but the exact test gives p = %.3f.", c.P)
+	}
+	return ""
+}
+
 // CostNote explains the costs, and the frontier on an axis.
 func CostNote(axis compare.Axis) string {
 	return "Costs are per question, without loading the model or computing the few-shot examples. " +
+		"Computed tokens are the rows that a question would need alone. " +
 		"A run is on the frontier if no other on the same questions beats it in both accuracy and " + axis.Unit() + "."
 }
 

@@ -86,9 +86,10 @@ func Summary(s run.Summary) string {
 func cost(c search.Cost) string {
 	return fmt.Sprintf("Tokens    %d generated, %d judged\n"+
 		"Rows      %d computed (%d for the examples), %d reused\n"+
+		"Charged   %d rows, as if each question ran alone after the examples\n"+
 		"Time      %.1f s (%.1f s to load, %.1f s for the examples)\n",
 		c.GeneratedTokens, c.JudgeTokens,
-		c.ComputedTokens, c.PreambleTokens, c.ReusedTokens,
+		c.ComputedTokens, c.PreambleTokens, c.ReusedTokens, c.ChargedTokens,
 		c.Seconds, c.LoadSeconds, c.PreambleSeconds)
 }
 

@@ -10,9 +10,6 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// mostOrders of a question's samples are tried, so that a curve takes time in step with its run.
-const mostOrders = 10
-
 // WithCurves returns the runs, and the curve of each whose samples are a fair pool for smaller votes.
 // A question whose trace does not serve is left out, with a warning. Votes on maths need the sandbox.
 func WithCurves(ctx context.Context, runs []*Run, unconfined bool) (all []*Run, warnings []string, _ error) {
@@ -38,8 +35,8 @@ func WithCurves(ctx context.Context, runs []*Run, unconfined bool) (all []*Run, 
 func (r *Run) Derived() bool { return r.derived }
 
 // curve returns, in memory, the runs that each smaller number of samples and its own would have
-// been with early stopping. Each repeats a question with its samples in several rotations, which
-// use every sample about equally. They have no traces and no seconds.
+// been with early stopping. Each repeats a question with its samples in many orders.
+// They have no traces and no seconds.
 func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, faults []error, _ error) {
 	reader, err := task.NewReader(r.manifest.Answer, r.manifest.Style)
 	if err != nil {
@@ -50,11 +47,11 @@ func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, faults 
 		return nil, nil, err
 	}
 	defer reader.Close()
-	orders := min(r.manifest.Samples, mostOrders)
+	orders := orderingOf(r.manifest.Samples, max(r.manifest.Questions, len(r.Results)))
 	for _, samples := range curveSamples(r.manifest.Samples) {
-		point := &Run{manifest: r.manifest, derived: true}
+		point := &Run{manifest: r.manifest, derived: true, Results: make([]Result, 0, len(r.Results)*orders.count)}
 		e := &point.manifest.Experiment
-		e.Samples, e.FullVote, e.Repeats, e.Questions = samples, false, max(1, e.Repeats)*orders, e.Questions*orders
+		e.Samples, e.FullVote, e.Repeats, e.Questions = samples, false, max(1, e.Repeats)*orders.count, e.Questions*orders.count
 		curve = append(curve, point)
 	}
 	for _, result := range r.Results {
@@ -63,31 +60,25 @@ func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, faults 
 			faults = append(faults, err)
 			continue
 		}
-		problem := reader.Unposed(result.AsAsked())
-		problem.Voices = nil // the samples have theirs
-		whole, err := search.ReplayVote(ctx, problem, r.manifest.Settings, pool)
+		votes, err := newRevote(ctx, result, pool, r.manifest.Settings, reader)
 		if err != nil {
 			return nil, nil, err
 		}
-		// What the run's prompt reused of other questions', a smaller vote's would have reused too.
-		reused := max(0, whole.Cost.ComputedTokens-(result.Cost.ComputedTokens-result.Cost.PreambleTokens))
-		for _, c := range pool {
-			c.Draws.Prompt = max(0, c.Draws.Prompt-reused)
-		}
-		for order := range orders {
-			first := order * len(pool) / orders
-			rotated := slices.Concat(pool[first:], pool[:first])
+		for i, samples := range inOrders(orders, pool, r.manifest.Seed, result.ID, result.Repeat) {
 			for _, point := range curve {
-				voted, err := result.voted(ctx, problem, point.manifest.Settings, rotated, reader)
+				voted, err := votes.hold(ctx, point.manifest.Settings, samples)
 				if err != nil {
 					return nil, nil, err
 				}
-				voted.Repeat = max(0, result.Repeat-1)*orders + order + 1
+				voted.Repeat = max(0, result.Repeat-1)*orders.count + i + 1
 				point.Results = append(point.Results, voted)
 			}
 		}
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 	}
-	return curve, faults, ctx.Err()
+	return curve, faults, nil
 }
 
 // curveSamples are every number up to 10, then about half as many again each time.
@@ -120,14 +111,4 @@ func (r *Run) samples(result Result) (pool []search.Chain, _ error) {
 		}
 	}
 	return pool, nil
-}
-
-// voted returns the result of another vote on the same question.
-func (r Result) voted(ctx context.Context, problem search.Problem, settings search.Settings, samples []search.Chain, reader *task.Reader) (Result, error) {
-	solved, err := search.ReplayVote(ctx, problem, settings, samples)
-	if err == nil && r.Status != search.TooLong {
-		err = r.grade(ctx, solved, reader)
-	}
-	r.Cost, r.Health, r.Trace, r.RunSeconds, r.RunLoadSeconds = solved.Cost, Health{}, "", 0, 0
-	return r, err
 }

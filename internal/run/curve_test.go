@@ -24,17 +24,17 @@ func TestACurveStartsWithTheRunsThatItStandsFor(t *testing.T) {
 	for i, point := range curve {
 		ran := newRig(t, search.CoT, questions...).voting(i+1, false).run(len(questions))
 		expect.Equal(t, point.Experiment().used(), ran.Experiment().used())
-		expect.Equal(t, []int{len(point.Results), point.Experiment().Questions}, []int{30, 30})
+		expect.Equal(t, []int{len(point.Results), point.Experiment().Questions}, []int{6 * 120, 6 * 120})
 		for q, want := range ran.Results {
-			got := point.Results[5*q]
+			got := point.Results[120*q]
 			expect.Equal(t, []any{got.ID, got.Repeat, got.Answer, got.Status, *got.Correct}, []any{want.ID, 1, want.Answer, want.Status, *want.Correct})
-			if rows := want.Cost.ComputedTokens - want.Cost.PreambleTokens; got.Cost.ComputedTokens > rows {
-				t.Errorf("%d samples of %q: the curve has %d rows, and a run %d", i+1, want.Question, got.Cost.ComputedTokens, rows)
+			if got.Cost.ChargedTokens != want.Cost.ChargedTokens || got.Cost.GeneratedTokens != want.Cost.GeneratedTokens {
+				t.Errorf("%d samples of %q: the curve costs %+v, and a run %+v", i+1, want.Question, got.Cost, want.Cost)
 			}
 		}
 	}
 
-	var right int // with one sample, the rotations take each once
+	var right int // with one sample, each comes first in 24 orders
 	for _, result := range pool.Results {
 		for _, c := range (&rig{T: t, path: pool.path}).trace(result).Chains {
 			if c.Answer == "6" {
@@ -42,7 +42,7 @@ func TestACurveStartsWithTheRunsThatItStandsFor(t *testing.T) {
 			}
 		}
 	}
-	expect.Equal(t, curve[0].Summary().Correct, right)
+	expect.Equal(t, curve[0].Summary().Correct, 24*right)
 }
 
 func TestACurveLeavesOutADamagedTrace(t *testing.T) {

@@ -30,7 +30,7 @@ func TestFormat1OpensWholeAndResumes(t *testing.T) {
 	expect.Equal(t, s.Statuses, map[search.Status]int{"answered": 1, "no answer": 1, "cut off": 1, "program error": 0, "too long": 0})
 	expect.Equal(t, s.Correct, 1)
 	expect.Equal(t, s.Cost, search.Cost{
-		GeneratedTokens: 208, JudgeTokens: 674, ComputedTokens: 762, ReusedTokens: 11347,
+		GeneratedTokens: 208, JudgeTokens: 674, ComputedTokens: 762, ReusedTokens: 11347, ChargedTokens: 762 - 115,
 		Seconds: 3.00902302, PreambleTokens: 115, PreambleSeconds: 9.1494e-05, LoadSeconds: 3,
 	})
 	expect.Equal(t, d.Results[2].Health.CutOff, 1)
@@ -39,7 +39,11 @@ func TestFormat1OpensWholeAndResumes(t *testing.T) {
 		expect.Equal(t, r.trace(result).Chains[0].Text(), result.Chain)
 	}
 
-	expect.Equal(t, ids(r.run(4)), []string{"1", "2", "3", "4"})
+	resumed := r.run(4)
+	expect.Equal(t, ids(resumed), []string{"1", "2", "3", "4"})
+	s = resumed.Summary()
+	expect.Equal(t, s.Cost.ChargedTokens, 762-115+resumed.Results[3].Cost.ChargedTokens)
+	expect.Equal(t, strings.Contains(strings.Join(s.Warnings, "\n"), "3 of 4 results have a cost of the old kind"), true)
 	if !strings.HasPrefix(r.files()[resultsFile], files[resultsFile]) {
 		t.Error("resuming changed the stored results")
 	}

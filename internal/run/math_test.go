@@ -49,7 +49,7 @@ func TestEquivalentAnswersVoteTogether(t *testing.T) {
 
 	curve, _, err := ran.curve(t.Context(), false)
 	expect.NoError(t, err)
-	expect.Equal(t, curve[len(curve)-1].Summary().Correct, mostOrders)
+	expect.Equal(t, curve[len(curve)-1].Summary().Correct, orderingOf(ran.manifest.Samples, 1).count)
 
 	ran.Results[0].Gold = `\sqrt4`
 	regraded, err := Open(filepath.Join(t.TempDir(), "regraded"), ran.Regrading())

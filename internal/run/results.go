@@ -51,6 +51,19 @@ func (r Result) AsAsked() dataset.Question {
 	return dataset.Question{ID: r.ID, Text: r.Question, Options: r.Options, Gold: r.Gold, Lang: r.Lang, Repeat: r.Repeat}
 }
 
+// hasOldCost reports whether the result was stored with no charge, though it needed rows.
+func (r Result) hasOldCost() bool {
+	return r.Cost.ChargedTokens == 0 && r.Cost.ComputedTokens > r.Cost.PreambleTokens
+}
+
+// ChargedCost is the cost to sum and compare. Where no charge was stored, the rows computed after the examples stand in.
+func (r Result) ChargedCost() search.Cost {
+	if r.hasOldCost() {
+		r.Cost.ChargedTokens = r.Cost.ComputedTokens - r.Cost.PreambleTokens
+	}
+	return r.Cost
+}
+
 // A key tells a run's results apart.
 type key struct {
 	id     string

@@ -20,6 +20,7 @@ type Summary struct {
 	Statuses map[search.Status]int `json:"statuses"`
 	ByLanguage
 	Cost     search.Cost `json:"cost"`
+	OldCosts int         `json:"old_costs,omitzero"` // results that were stored with no charge
 	Warnings []string    `json:"warnings"`
 }
 
@@ -68,11 +69,18 @@ func (r *Run) Summary() Summary {
 			tooLong = result.Error
 		}
 		s.Statuses[result.Status]++
-		s.Cost.Add(result.Cost)
+		if result.hasOldCost() {
+			s.OldCosts++
+		}
+		s.Cost.Add(result.ChargedCost())
 		health.add(result.Health)
 	}
 	s.Cost.Seconds, s.Cost.LoadSeconds = clock.RunSeconds, clock.RunLoadSeconds
 	s.Warnings = append(health.Warnings(), r.manifest.determinismWarnings()...)
+	if s.OldCosts > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d results have a cost of the old kind: the rows computed, which depend on "+
+			"what else was in flight, and are far too few with --repeats; run them again to compare costs", s.OldCosts, s.Questions))
+	}
 	if tooLong != "" {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d questions did not fit and count as wrong; for one, %s",
 			s.Statuses[search.TooLong], s.Questions, tooLong))

@@ -20,6 +20,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/tokenpath"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -45,14 +46,16 @@ func evalFlags(e *run.Experiment) *pflag.FlagSet {
 	return flags
 }
 
-// A meter is a model at fixed prices: a rollout generates 10 tokens and computes 4, and answers 6 at once.
+// A meter is a model at fixed prices: a rollout generates 10 tokens and needs 4 rows, and answers 6 at once.
+// It computes fewer, as if other questions had shared them.
 type meter struct{}
 
-func (meter) Sample(_ context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, _ error) {
+func (meter) Sample(ctx context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, _ error) {
 	const text = "So the answer is 6."
-	for _, request := range requests {
-		result := engine.SampleResult{Usage: engine.Usage{Generated: 10 * len(request.Seeds), Computed: 4 * len(request.Seeds)}}
-		for range request.Seeds {
+	for r, request := range requests {
+		result := engine.SampleResult{Usage: engine.Usage{Generated: 10 * len(request.Seeds), Computed: len(request.Seeds)}}
+		for i := range request.Seeds {
+			tokenpath.Report(ctx, tokenpath.Path{Tokens: []int32{int32(r<<16 + i), 0, 0, 0}})
 			result.Rollouts = append(result.Rollouts, engine.Rollout{Text: text, Pieces: []engine.Piece{{Text: text}}, End: engine.EndOfText})
 		}
 		results = append(results, result)
@@ -60,10 +63,11 @@ func (meter) Sample(_ context.Context, requests []engine.SampleRequest) (results
 	return results, nil
 }
 
-// Score judges 30 tokens and computes 8.
-func (meter) Score(_ context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, _ error) {
-	for _, request := range requests {
-		result := engine.ScoreResult{Usage: engine.Usage{Prompt: 30, Computed: 8}}
+// Score judges 30 tokens and needs 8 rows.
+func (meter) Score(ctx context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, _ error) {
+	for r, request := range requests {
+		tokenpath.Report(ctx, tokenpath.Path{Tokens: []int32{int32(r), 0, 0, 0, 0, 0, 0, 0}})
+		result := engine.ScoreResult{Usage: engine.Usage{Prompt: 30, Computed: 1}}
 		for range request.Labels {
 			result.LogProbs = append(result.LogProbs, -2)
 		}

@@ -63,7 +63,7 @@ func (p *plan) storedCost(c *cell, questions []dataset.Question) (_ cost, comple
 		if i < 0 {
 			return cost{}, false, nil
 		}
-		total.Add(r.Results[i].Cost)
+		total.Add(r.Results[i].ChargedCost())
 	}
 	return meanCost(total, len(questions)), true, nil
 }

@@ -144,7 +144,7 @@ func (p *plan) remark() {
 		p.Log("warning: the seed also chooses the subset, so each seed gets other questions; to draw again on the same ones, set repeats in place of seeds")
 	}
 	if some(func(e run.Experiment) bool { return e.ServerModel != "" }) >= 0 {
-		p.Log("warning: a server keeps its own cache between cells, so their computed tokens and seconds may depend on their order")
+		p.Log("warning: a server keeps its own cache between cells, so their seconds may depend on their order")
 	}
 }
 

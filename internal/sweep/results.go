@@ -53,7 +53,8 @@ func (r Results) Text() string {
 			fmt.Sprintf("%.0f", spent.paper), fmt.Sprintf("%.0f", spent.computed), fmt.Sprintf("%.1f", spent.seconds), budget,
 		})
 	}
-	text := table(rows) + "\nThe paper's tokens, computed tokens and seconds are a question's, without loading and the examples.\n"
+	text := table(rows) + "\nThe paper's tokens, computed tokens and seconds are a question's, without loading and the examples.\n" +
+		"Computed tokens are the rows that it would need alone.\n"
 	if len(r.Cells) > 0 && !r.Cells[0].Shard.IsZero() {
 		text += fmt.Sprintf("This is only shard %s of each cell; stepbeam merge joins them.\n", r.Cells[0].Shard)
 	}

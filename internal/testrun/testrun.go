@@ -51,7 +51,7 @@ func newDraft(method search.Method) *Draft {
 
 func (d *Draft) add(record int, question string, tokens int, chosen search.Chain) {
 	d.Questions++
-	cost := search.Cost{GeneratedTokens: tokens, ComputedTokens: tokens / 2, Seconds: float64(tokens) / 100}
+	cost := search.Cost{GeneratedTokens: tokens, ComputedTokens: tokens / 2, ChargedTokens: tokens / 2, Seconds: float64(tokens) / 100}
 	clock := cost.Seconds
 	if len(d.Results) > 0 {
 		clock += d.Results[len(d.Results)-1].RunSeconds
