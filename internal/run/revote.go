@@ -31,6 +31,7 @@ type outcome struct {
 func newRevote(ctx context.Context, full Result, pool []search.Chain, settings search.Settings, reader *task.Reader) (*revote, error) {
 	v := &revote{full: full, problem: reader.Unposed(full.AsAsked()), reader: reader, graded: map[outcome]Result{}, kinds: map[int]int{}}
 	v.problem.Voices = nil // the samples have theirs
+	v.rememberComparisons()
 	firstWith := map[string]int{}
 	for _, c := range pool {
 		tokens := strings.Join(c.Draws.Tokens, "\x00")
@@ -48,6 +49,21 @@ func newRevote(ctx context.Context, full Result, pool []search.Chain, settings s
 		v.moreRowsPerKind = float64(full.Cost.ChargedTokens-whole.Cost.ChargedTokens) / float64(len(firstWith))
 	}
 	return v, nil
+}
+
+// rememberComparisons spares most of a curve's time, since its votes compare the same few answers.
+func (v *revote) rememberComparisons() {
+	compare, known := v.problem.Equal, map[[2]search.Answer]bool{}
+	v.problem.Equal = func(ctx context.Context, a, b search.Answer) (bool, error) {
+		if equal, ok := known[[2]search.Answer{a, b}]; ok {
+			return equal, nil
+		}
+		equal, err := compare(ctx, a, b)
+		if err == nil {
+			known[[2]search.Answer{a, b}] = equal
+		}
+		return equal, err
+	}
 }
 
 // hold returns the result of a vote that draws the samples in this order.
