@@ -39,6 +39,9 @@ func bundleCreateCommand() *cobra.Command {
 		if installation.Find(installation.Installer) == "" {
 			return badinput.Errorf("this stepbeam is not installed, so it lacks the files that a bundle needs; run `make dist`, and use dist/stepbeam/bin/stepbeam")
 		}
+		if !bundle.Replaceable(path) {
+			return badinput.Errorf("--out would overwrite %s, which is not an earlier bundle; choose another name", path)
+		}
 		if err := prepareFolder("--out", path, filepath.Dir(path)); err != nil {
 			return err
 		}

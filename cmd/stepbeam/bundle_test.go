@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/internal/bundle"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/installation"
 	"github.com/stepbeam/stepbeam/internal/testmodel"
@@ -50,6 +51,10 @@ func TestABundleServesAUserWithAnEmptyHome(t *testing.T) {
 	writeFile(t, maker.file("questions/q.csv"), "question,answer\n1 + 1?,2\n")
 	program := maker.install()
 	maker.runProgram(program, "bundle", "create", "--out", "lab.tar.zst", "--model", "stored", "--model", tinyModel(t), "--task", "mine.yaml", "--data", "questions/.")
+	expect.Equal(t, bundle.Replaceable(maker.file("lab.tar.zst")), true)
+	writeFile(t, maker.file("thesis.tar.zst"), "years of work")
+	expect.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "thesis.tar.zst", "--model", "stored").Run()), 2)
+	expect.Equal(t, readFile(t, maker.file("thesis.tar.zst")), "years of work")
 	expect.Equal(t, readFile(t, maker.file("lab.install")), installation.Installer)
 
 	usage, _ := taker.run(0, "", "bundle", "install", maker.file("lab.tar.zst"), "lab")
