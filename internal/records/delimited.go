@@ -36,7 +36,7 @@ func readDelimited(name, text, column string, emit func(Record) bool) error {
 		}
 	}
 	// A list under one word has no separator, so whoever saved it had no reason to quote a comma.
-	if len(separators) > 1 && !slices.ContainsFunc(with, func(same heading) bool { return same.line == h.line && same.split }) {
+	if len(separators) > 1 && !slices.ContainsFunc(with, func(same heading) bool { return same.line == h.line && same.width > 1 }) {
 		h.table = delimitedTable(name, text, 0)
 	}
 	return h.read(emit)
@@ -84,7 +84,7 @@ func (s *splitter) row() row {
 		r.err = s.errorf(r.line, "the quotes on this line and line %d may be text, or may enclose one cell; save the file as CSV or XLSX", s.line)
 	}
 	s.line++
-	r.cells, r.split = withoutBlankEnd(s.cells), len(s.cells) > 1
+	r.cells, r.width = withoutBlankEnd(s.cells), len(s.cells)
 	return r
 }
 

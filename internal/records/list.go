@@ -68,11 +68,14 @@ func splitList(text string) (items []string, err error) {
 	if strings.Contains(text, "\n") {
 		return slices.DeleteFunc(strings.Split(text, "\n"), isBlank), nil
 	}
-	separator := ";"
-	if strings.Contains(text, "|") {
-		separator = "|"
-	} else if strings.Contains(text, "｜") && !strings.Contains(text, ";") { // as Chinese and Japanese keyboards type it
-		separator = "｜"
+	return splitSeparated(text)
+}
+
+// Texts returns the items of a JSON or Parquet list, or else the one text that [Record.Text] does.
+func (r Record) Texts(name string) ([]string, error) {
+	if value, err := r.value(name); err == nil && r.header.json && value[0] == '[' {
+		return r.List(name)
 	}
-	return strings.Split(strings.TrimSuffix(text, separator), separator), nil
+	text, err := r.Text(name)
+	return []string{text}, err
 }

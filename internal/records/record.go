@@ -114,6 +114,9 @@ func (r Record) Errorf(format string, args ...any) error {
 // Separator returns the character between the cells of a CSV or TSV file, and otherwise 0.
 func (r Record) Separator() byte { return r.header.separator }
 
+// Names returns the record's columns or fields as they are written. The caller must not change them.
+func (r Record) Names() []string { return r.header.names }
+
 // Has reports whether the record has a field, even an empty one.
 func (r Record) Has(name string) bool {
 	name = fold(name)

@@ -15,7 +15,7 @@ const headerWithin = 100
 type row struct {
 	line  int
 	cells []string
-	split bool // whether it has a separator, even before blank cells
+	width int // in CSV and TSV, its cells with the blank ones at the end
 	err   error
 }
 
@@ -83,6 +83,7 @@ func (h heading) read(emit func(Record) bool) error {
 	if err != nil {
 		return err
 	}
+	shifts, marked := newShiftCheck(h), h.holdsResults()
 	for r := range h.rows {
 		switch {
 		case r.line < h.line:
@@ -95,8 +96,13 @@ func (h heading) read(emit func(Record) bool) error {
 				advice += fmt.Sprintf(", or put double quotes around a cell that holds %q", h.separator)
 			}
 			return h.errorf(r.line, "the row has more cells than the header: %.40q is past the last column; %s", r.cells[len(r.cells)-1], advice)
-		case !emit(Record{Line: r.line, header: header, values: r.cells}):
-			return nil
+		default:
+			if marked {
+				r.removeTextMarks()
+			}
+			if err := shifts.refuse(r); err != nil || !emit(Record{Line: r.line, header: header, values: r.cells}) {
+				return err
+			}
 		}
 	}
 	return nil

@@ -56,6 +56,7 @@ func readWorkbook(name string, data []byte, column string, emit func(Record) boo
 	defer cancel()
 	check, checked := newSheetCheck(header.source, book, sheets[0]), make(chan error, 1)
 	go func() { checked <- check.run(ctx) }()
+	header.rows = header.withMerges(mergesIn(check.xml), column)
 	wanted := true
 	err = header.read(func(r Record) bool {
 		wanted = emit(r)
