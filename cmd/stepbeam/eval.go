@@ -81,6 +81,9 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.out.checkCSV(report.CSVStart, data.Paths...); err != nil {
+		return err
+	}
 	f.model.sameOnEveryNode = !f.shard.IsZero()
 	f.keepBegunContext()
 	s, err := f.setUp(ctx, t, data.Questions)
@@ -93,9 +96,6 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	data.Questions = run.Repeated(data.Questions, f.repeats)
 	f.warnOfIdleRepeats(s.poser.Plan)
 
-	if err := f.out.checkCSV(append([]string{taskName, s.generator.Path, s.judge.Path}, data.Paths...)...); err != nil {
-		return err
-	}
 	experiment := f.experiment(t, s, data)
 	if err := f.checkShardContext(experiment.Context); err != nil {
 		return err

@@ -29,6 +29,7 @@ func (f *fileFlags) register(cmd *cobra.Command, usage string) {
 	flags.StringVar(&f.columns.Answer, "answer-column", "", "the `NAME` of the right answers' column (default answer)")
 	flags.StringVar(&f.columns.ID, "id-column", "", "the `NAME` of the ids' column (default id)")
 	flags.StringVar(&f.columns.Options, "options-column", "", "the `NAME` of the options' column, or one for each option, as in A,B,C,D (default options)")
+	flags.StringVar(&f.columns.Context, "context-column", "", "the `NAME` of a column to put before each question, or several, or none (default: those named context, passage and the like)")
 	flags.StringVar(&f.columns.Labels, "labels-column", "", "the `NAME` of a column of the options' labels, if each answer is one of those")
 	flags.StringVar((*string)(&f.columns.AnswerIs), "answer-is", "", fmt.Sprintf("how an answer names its option: one of %v (default: a letter or a text)", dataset.GoldForms))
 }
@@ -40,7 +41,7 @@ func (f *fileFlags) read(ctx context.Context, t *task.Task) (_ dataset.Dataset, 
 		return dataset.Dataset{}, badinput.Errorf("--%w", err)
 	}
 	// No publisher's layout has columns to name, or comes as a spreadsheet. The multilingual ones, which do, tell for themselves.
-	if !spec.Multilingual() && (given != (dataset.Columns{}) || hasExtension(f.path, ".csv", ".tsv", ".xlsx")) {
+	if !spec.Multilingual() && (given.NameAny() || hasExtension(f.path, ".csv", ".tsv", ".xlsx")) {
 		spec.Layout = ""
 	}
 	spec.Columns = given.Over(spec.Columns)
@@ -64,6 +65,7 @@ func (f *fileFlags) read(ctx context.Context, t *task.Task) (_ dataset.Dataset, 
 			note("warning: %s is not the file that %s pins by its SHA-256, so results may not compare with others'", file.Path, t.Name)
 		}
 	}
+	spec.Columns = spec.Columns.Recorded(data)
 	notes(data.Notes)
 	return data, nil
 }

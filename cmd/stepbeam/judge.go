@@ -12,6 +12,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/judging"
+	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
@@ -102,7 +103,7 @@ func (f *judgeFlags) judgeSamples(ctx context.Context, taskName string) error {
 			return fmt.Errorf("--judge-model: %w", err)
 		}
 	}
-	if err := f.out.checkCSV(append([]string{taskName, s.generator.Path}, data.Paths...)...); err != nil {
+	if err := f.out.checkCSV(report.JudgeCSVStart, append([]string{taskName, s.generator.Path}, data.Paths...)...); err != nil {
 		return err
 	}
 	path := f.out.dir
@@ -151,7 +152,7 @@ func (f *judgeFlags) judgeRun(ctx context.Context, taskName string) error {
 	if why := from.Shortfall(); why != "" && !was.Shard.IsZero() {
 		note("warning: %s is only %s", f.from, why)
 	}
-	switch err := f.out.checkCSV(append(from.Inputs(), taskName)...); {
+	switch err := f.out.checkCSV(report.JudgeCSVStart, append(from.Inputs(), taskName)...); {
 	case err != nil:
 		return err
 	case f.given("style") && f.style != was.Style:

@@ -7,8 +7,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/judging"
@@ -73,7 +71,7 @@ func (f *judgeFlags) judge(ctx context.Context, t *task.Task, of run.Experiment,
 	s, err := f.setUpJudge(ctx, t, of)
 	if err != nil {
 		return err
-	} else if err := f.out.checkCSV(s.generator.Path); err != nil {
+	} else if err := f.out.checkCSV(report.JudgeCSVStart, s.generator.Path); err != nil {
 		return err
 	}
 	session, start := &session{Solver: search.Solver{Settings: f.settings}}, time.Now()
@@ -103,5 +101,5 @@ func (f *judgeFlags) show(summary judging.Summary, of run.Experiment, questions 
 	if err := f.out.write(summary, report.Judge(summary)); err != nil || f.out.csv == "" {
 		return err
 	}
-	return renameio.WriteFile(f.out.csv, report.JudgeCSV(questions, f.settings.JudgeWeight), 0o666)
+	return f.out.writeCSV(report.JudgeCSVStart, report.JudgeCSV(questions, f.settings.JudgeWeight))
 }

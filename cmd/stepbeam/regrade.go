@@ -3,15 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
@@ -56,7 +52,7 @@ func (f *regradeFlags) run(ctx context.Context, path string) error {
 	} else if now.Pick != was.Pick && !was.Method.Guided() {
 		return badinput.Errorf("--pick is for runs of the methods beam and cross-beam, and %s is %s", path, was.Method)
 	}
-	if err := cmp.Or(now.Check(), f.answers.apply(&now.Answer), f.out.checkCSV(append(from.Inputs(), f.golds.path)...)); err != nil {
+	if err := cmp.Or(now.Check(), f.answers.apply(&now.Answer), f.out.checkCSV(report.CSVStart, append(from.Inputs(), f.golds.path)...)); err != nil {
 		return err
 	}
 	if err := f.regold(ctx, from, &now); err != nil {
@@ -92,61 +88,11 @@ func (f *regradeFlags) run(ctx context.Context, path string) error {
 	defer dir.Close()
 	uncompleted, err := dir.Regrade(ctx, from, reader)
 	if err != nil {
+		note("%d of %d questions are stored in %s; the same command resumes", len(dir.Results), len(from.Results), f.out.dir)
 		return err
 	}
 	if uncompleted > 0 {
 		note("warning: %d chains did not vote, since completing them takes the model; eval --pick %s would complete them", uncompleted, now.Pick)
 	}
 	return f.out.finish(dir, nil, nil)
-}
-
-// regold puts the golds of --data in place of the run's.
-func (f *regradeFlags) regold(ctx context.Context, from *run.Run, now *run.Experiment) error {
-	if f.golds.path == "" {
-		if f.golds != (fileFlags{}) {
-			return badinput.Errorf("the flags for columns need --data")
-		}
-		return checkGolds(from, now.Answer)
-	}
-	t := &task.Task{Name: now.Task, Answer: now.Answer}
-	t.Data.Spec = dataset.Spec{Layout: now.Layout, Columns: now.Columns}
-	graded := slices.ContainsFunc(from.Results, func(r run.Result) bool { return r.Gold != "" })
-	if !graded && f.answers.kind == "" && now.Answer.Type == answer.Texts {
-		t.Answer.Type = "" // it was text only for want of golds to infer from
-	}
-	if !strings.Contains(now.Lang, ",") { // a file may then leave its language unstated
-		f.golds.lang = now.Lang
-	}
-	data, err := f.golds.read(ctx, t)
-	if err != nil {
-		return err
-	}
-	if now.ShuffleOptions {
-		asked := make([]dataset.Question, len(from.Results))
-		for i, result := range from.Results {
-			asked[i] = result.AsAsked()
-		}
-		data.Questions = t.OrderedAs(asked, data.Questions)
-	}
-	found, changed, err := from.Regold(data.Questions)
-	if err != nil {
-		return fmt.Errorf("%s: %w", data.Path, err)
-	} else if found == 0 {
-		return badinput.Errorf("%s has an answer to none of the run's questions, which are matched by their text and options", data.Path)
-	}
-	note("%s answers %d of the run's %d questions, and changes %d golds", data.Path, found, len(from.Results), changed)
-	now.Answer, now.DataSHA256, now.Layout, now.Columns = t.Answer, data.SHA256, t.Data.Layout, t.Data.Columns
-	return checkGolds(from, now.Answer)
-}
-
-// checkGolds refuses a type of answer that a run's golds do not have.
-func checkGolds(r *run.Run, kind answer.Kind) error {
-	for i, result := range r.Results {
-		gold, ok := kind.Rule(result.Options).FromGold(result.Gold)
-		if !ok && result.Gold != "" {
-			return badinput.Errorf("the gold of question %s, %.40q, is not of the type %s", result.ID, result.Gold, kind.Type)
-		}
-		r.Results[i].Gold = gold
-	}
-	return nil
 }

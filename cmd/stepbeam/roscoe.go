@@ -165,9 +165,7 @@ func (f *roscoeFlags) readGSM8K(ctx context.Context, _ *run.Run) ([]dataset.Ques
 
 // readOwn reads --data, or else what it can of the run's own files, which may have moved between its starts.
 func (f *roscoeFlags) readOwn(ctx context.Context, r *run.Run) (questions []dataset.Question, err error) {
-	e := r.Experiment()
-	t := &task.Task{Name: e.Task, Answer: e.Answer}
-	t.Data.Spec = dataset.Spec{Layout: e.Layout, Columns: e.Columns}
+	t := taskOf(r, r.Experiment().Answer)
 	if f.solutions != "" {
 		data, err := (&fileFlags{path: f.solutions}).read(ctx, t)
 		return data.Questions, err

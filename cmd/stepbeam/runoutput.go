@@ -24,25 +24,37 @@ func (o *runOutput) register(cmd *cobra.Command) {
 	o.output.register(cmd)
 }
 
-// checkCSV refuses, before any work is done, a file that cannot be written or is one of the inputs.
-func (o *runOutput) checkCSV(inputs ...string) error {
+// checkCSV refuses, before any work is done, a file that cannot be written, is one of the inputs,
+// or does not start as the command's own rows do.
+func (o *runOutput) checkCSV(start string, inputs ...string) error {
 	if o.csv == "" {
 		return nil
 	}
-	if hasExtension(o.csv, ".xlsx", ".json", ".jsonl", ".gguf") {
+	if hasExtension(o.csv, ".xlsx", ".json", ".jsonl", ".zst", ".lock", ".gguf") {
 		return badinput.Errorf("--csv writes CSV, so %s would be misnamed", o.csv)
 	}
+	if filepath.Clean(o.csv) == filepath.Clean(o.dir) {
+		return badinput.Errorf("--csv and --out both name %s", o.csv)
+	}
 	if existing, err := os.Stat(o.csv); err == nil {
-		if !existing.Mode().IsRegular() {
-			return badinput.Errorf("--csv: %s is not a file", o.csv)
-		}
 		for _, input := range inputs {
 			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
 				return badinput.Errorf("--csv would overwrite %s, which is an input of the run", input)
 			}
 		}
 	}
+	if err := checkReplaceable("--csv", o.csv, start); err != nil {
+		return err
+	}
 	return prepareFolder("--csv", o.csv, filepath.Dir(o.csv))
+}
+
+// writeCSV checks again, since the file may have appeared during a long run.
+func (o *runOutput) writeCSV(start string, rows []byte) error {
+	if err := checkReplaceable("--csv", o.csv, start); err != nil {
+		return err
+	}
+	return renameio.WriteFile(o.csv, rows, 0o666)
 }
 
 // finish writes a run's summary, and its rows if they were asked for. ROSCOE's means and scores may be nil.
@@ -59,5 +71,5 @@ func (o *runOutput) finish(dir *run.Dir, means *run.RoscoeSummary, scored []run.
 	if err := o.write(summary, text); err != nil || o.csv == "" {
 		return err
 	}
-	return renameio.WriteFile(o.csv, report.CSV(dir.Results, report.RoscoeColumns(scored)...), 0o666)
+	return o.writeCSV(report.CSVStart, report.CSV(dir.Results, report.RoscoeColumns(scored)...))
 }

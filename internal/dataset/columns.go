@@ -17,6 +17,7 @@ type Columns struct {
 	Answer   string `json:"answer,omitempty"`
 	ID       string `json:"id,omitempty"`
 	Options  string `json:"options,omitempty"` // one that holds them all, or several, as [JoinNames] lists them
+	Context  string `json:"context,omitempty"` // those to put before the question, or "auto" or "none"; see [Columns.Recorded]
 
 	// At most one of these says how an answer names its option.
 	Labels   string   `json:"labels,omitempty"` // holds a label for each option, and the answer is one of them
@@ -38,6 +39,7 @@ func (c Columns) Check() error {
 func (c Columns) Over(base Columns) Columns {
 	c.Question, c.Answer = cmp.Or(c.Question, base.Question), cmp.Or(c.Answer, base.Answer)
 	c.ID, c.Options = cmp.Or(c.ID, base.ID), cmp.Or(c.Options, base.Options)
+	c.Context = cmp.Or(c.Context, base.Context)
 	if c.Labels == "" && c.AnswerIs == "" {
 		c.Labels, c.AnswerIs = base.Labels, base.AnswerIs
 	}

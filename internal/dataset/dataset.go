@@ -46,10 +46,12 @@ type Dataset struct {
 	Notes     []string // for the user, such as how many records were left out and why
 
 	GoldIsAnOptionColumn bool // as in GPQA, so the right option has the same place in every question
+	HasOwnIDs            bool // whether the file gives ids, so that they do not just count its records
 
-	hashes  []string          // of Paths
-	fileOf  map[string]string // by language
-	records map[string]int    // by language, counting those left out of a multilingual benchmark
+	foundContext bool              // in columns that the user did not name
+	hashes       []string          // of Paths
+	fileOf       map[string]string // by language
+	records      map[string]int    // by language, counting those left out of a multilingual benchmark
 }
 
 // Hash returns the SHA-256 of one of the files that were read.

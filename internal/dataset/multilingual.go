@@ -46,7 +46,7 @@ var multilingual = map[string]multilingualLayout{
 func (l multilingualLayout) read(f *file) ([]Question, error) {
 	r, ok := first(records.Scan(f.name, f.data, "question"))
 	isXCOPA := ok && (r.Has("premise") || r.Has("choice1")) // its "question" is cause or effect
-	if f.columns != (Columns{}) || ok && r.Has("question") && !isXCOPA {
+	if f.columns.NameAny() || ok && r.Has("question") && !isXCOPA {
 		if err := refuseSVAMP(f); err != nil {
 			return nil, err
 		}

@@ -46,6 +46,7 @@ type file struct {
 	notes                []string // for the user
 	published            bool     // whether it has a multilingual benchmark's layout, and not a table's
 	goldIsAnOptionColumn bool
+	foundContext         bool
 	leftOut              string            // what the questions without text are, if the layout leaves some out
 	faults               map[string]string // known ones, by language
 }
@@ -55,7 +56,7 @@ func (f *file) errorf(q Question, format string, args ...any) error {
 }
 
 func (l layout) read(f *file) ([]Question, error) {
-	if !l.tabular && f.columns != (Columns{}) {
+	if !l.tabular && f.columns.NameAny() {
 		return nil, badinput.Errorf("%s: this task reads its publisher's layout, which has no columns to name; %s", f.name, tryCustom)
 	}
 	questions, err := l.parse(f)

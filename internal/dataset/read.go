@@ -87,6 +87,8 @@ func (r *reading) add(from File, asked []string) error {
 		f.notes = append(f.notes, fmt.Sprintf("nothing states the language of %s, so it is taken as English; --lang states it", f.name))
 	}
 	r.GoldIsAnOptionColumn = r.GoldIsAnOptionColumn || f.goldIsAnOptionColumn
+	r.foundContext = r.foundContext || f.foundContext
+	r.HasOwnIDs = r.HasOwnIDs || slices.ContainsFunc(questions, func(q Question) bool { return q.ID != "" })
 	if f.published {
 		r.size, r.whyLeftOut = layout.size, f.leftOut
 	}

@@ -59,6 +59,7 @@ func readTable(f *file) (questions []Question, err error) {
 		}},
 		options:   column{usual: "options", named: columns.Options, lookalikes: []string{"choices", "option"}},
 		labels:    column{usual: "labels", named: columns.Labels},
+		context:   contextColumns{choice: columns.Context},
 		goldForm:  columns.AnswerIs,
 		languages: newLanguageColumn(),
 	}
@@ -85,6 +86,9 @@ func readTable(f *file) (questions []Question, err error) {
 
 	if t.answer.named == "" && first.Has("answer") && first.Has("gold") { // as in a run's results, whose answer is the model's
 		return nil, badinput.Errorf("%s has the columns answer and gold; name the one that holds the right answers with --answer-column", name)
+	}
+	if err := t.context.settle(f, first); err != nil {
+		return nil, err
 	}
 	if t.spread != nil {
 		t.options.found, f.goldIsAnOptionColumn = true, t.answerAmongOptions() >= 0
@@ -119,6 +123,7 @@ type table struct {
 	answer, id, options column
 	spread              []column // in place of options, if each has its own
 	labels              column
+	context             contextColumns
 	goldForm            GoldForm
 	languages           *languageColumn
 }
@@ -133,9 +138,13 @@ func (t *table) unread(r records.Record, names []string) string {
 	return ""
 }
 
+// uses counts a column as used if one inside it is.
 func (t *table) uses(name string) bool {
 	return slices.ContainsFunc([]string{t.question, t.answer.named, t.id.named, t.options.named, t.labels.named},
-		func(used string) bool { return sameColumn(used, name) }) ||
+		func(used string) bool {
+			outer, _, _ := strings.Cut(used, ".")
+			return sameColumn(used, name) || sameColumn(outer, name)
+		}) ||
 		slices.ContainsFunc(t.spread, func(c column) bool { return sameColumn(c.named, name) })
 }
 
@@ -161,6 +170,15 @@ func (t *table) read(r records.Record) (q Question, err error) {
 		return q, err
 	}
 	q.Options = withoutLabels(written)
+	context, err := t.context.read(r, q.Text, t.uses)
+	if err != nil {
+		return q, err
+	}
+	for _, text := range []*string{&q.Text, &q.Translation} {
+		if *text != "" {
+			*text = context + *text
+		}
+	}
 	return q, t.resolveGold(r, &q, written)
 }
 
@@ -188,8 +206,9 @@ func (t *table) answerAmongOptions() int {
 // resolveGold turns the gold into its option's letter, if the table says how it names one.
 func (t *table) resolveGold(r records.Record, q *Question, options []string) (err error) {
 	t.labels.in(r) // notes that it was found
+	isPlaceholder, _ := q.HasPlaceholder()
 	switch own := t.answerAmongOptions(); {
-	case q.Gold == "" || len(options) == 0:
+	case q.Gold == "" || len(options) == 0 || isPlaceholder:
 		return nil
 	case own >= 0:
 		q.Choice = own + 1

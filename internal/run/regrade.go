@@ -6,10 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -21,45 +18,6 @@ func (r *Run) Regrading() Experiment {
 	experiment := r.Experiment()
 	experiment.RegradedFrom = fmt.Sprintf("%x", sha256.Sum256(results))
 	return experiment
-}
-
-// Regold gives the run's questions, in memory, the golds that they have in corrected data.
-// It goes by their text, since a corrected file may drop or renumber questions; an id only
-// tells apart two that read the same. It returns how many it found, and how many of those changed.
-func (r *Run) Regold(corrected []dataset.Question) (found, changed int, err error) {
-	type match struct{ wording, id string }
-	golds, disputed := make(map[match]string, 2*len(corrected)), map[string]bool{}
-	for _, q := range corrected {
-		if q.Gold != "" {
-			text := wording(q.Text, q.Options...)
-			if other, ok := golds[match{text, ""}]; ok && other != q.Gold {
-				disputed[text] = true
-			}
-			golds[match{text, q.ID}], golds[match{text, ""}] = q.Gold, q.Gold
-		}
-	}
-	for i, result := range r.Results {
-		text := wording(result.Question, result.Options...)
-		gold, ok := golds[match{text, result.ID}]
-		if !ok && disputed[text] {
-			return 0, 0, badinput.Errorf("question %s is there several times, with different answers; give the right one the id %[1]s", result.ID)
-		} else if !ok {
-			gold, ok = golds[match{text, ""}]
-		}
-		if !ok {
-			continue
-		}
-		if found++; gold != result.Gold {
-			changed++
-		}
-		r.Results[i].Gold = gold
-	}
-	return found, changed, nil
-}
-
-// wording is the same for two questions that differ only in white space.
-func wording(text string, options ...string) string {
-	return strings.Join(strings.Fields(text+" "+strings.Join(options, " | ")), " ")
 }
 
 // Inputs returns every file that the run's questions, golds and translations came from.
@@ -79,6 +37,9 @@ func (d *Dir) Regrade(ctx context.Context, from *Run, reader *task.Reader) (unco
 	}
 	// Results are stored in the other run's order, so an interrupted regrading goes on where it stopped.
 	for _, r := range from.Results[min(len(d.Results), len(from.Results)):] {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
 		t, err := from.Trace(r)
 		if err != nil {
 			return 0, err

@@ -1,13 +1,14 @@
 package run
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -48,21 +49,29 @@ func TestFormat1Regrades(t *testing.T) {
 	expect.Equal(t, column(d.Results, func(r Result) search.Answer { return r.Answer }), []search.Answer{"6", "", ""})
 }
 
-func TestCorrectedGoldsAreFoundByTheirQuestions(t *testing.T) {
-	r := newRig(t, search.CoT, "dropped", "moved  up", "twin", "twin")
-	r.run(4)
-	d, err := r.regraded(func(from *Run, _ *Experiment) {
-		_, _, err := from.Regold([]dataset.Question{{ID: "x", Text: "twin", Gold: "6"}, {ID: "y", Text: "twin", Gold: "8"}})
-		expect.Equal(t, badinput.Is(err), true)
-		found, changed, err := from.Regold([]dataset.Question{
-			{ID: "1", Text: "moved up", Gold: "7"}, {ID: "3", Text: "twin", Gold: "6"}, {ID: "4", Text: "twin", Gold: "8"}, {ID: "5", Text: "dropped"},
-		})
-		expect.NoError(t, err)
-		expect.Equal(t, []int{found, changed}, []int{3, 2})
-	})
+func TestARegradingGoesByTheNewGolds(t *testing.T) {
+	r := newRig(t, search.CoT, "kept", "corrected")
+	r.run(2)
+	d, err := r.regraded(func(from *Run, _ *Experiment) { from.Results[1].Gold = "7" })
 	expect.NoError(t, err)
-	expect.Equal(t, column(d.Results, func(r Result) string { return r.Gold }), []string{"6", "7", "6", "8"})
-	expect.Equal(t, column(d.Results, func(r Result) bool { return *r.Correct }), []bool{true, false, true, false})
+	expect.Equal(t, column(d.Results, func(r Result) bool { return *r.Correct }), []bool{true, false})
+}
+
+func TestAnInterruptedRegradingStopsAndResumes(t *testing.T) {
+	r := newRig(t, search.CoT, "a", "b")
+	was := r.run(2)
+	from, err := Read(r.path)
+	expect.NoError(t, err)
+	d, err := Open(filepath.Join(t.TempDir(), "new"), from.Regrading())
+	expect.NoError(t, err)
+	defer d.Close()
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	_, err = d.Regrade(interrupted, from, r.evaluation.Poser.Reader)
+	expect.Equal(t, []any{errors.Is(err, context.Canceled), len(d.Results)}, []any{true, 0})
+	_, err = d.Regrade(t.Context(), from, r.evaluation.Poser.Reader)
+	expect.NoError(t, err)
+	expect.Equal(t, d.Results, was.Results)
 }
 
 func TestAMissingOrForeignTraceIsNamed(t *testing.T) {

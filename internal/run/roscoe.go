@@ -64,12 +64,12 @@ func (e Experiment) InEnglish() bool {
 func (r *Run) SolutionsByText(questions []dataset.Question) []string {
 	known := map[string]string{}
 	for _, q := range questions {
-		text := wording(q.Text)
+		text := spaced(q.Text)
 		known[text] = cmp.Or(known[text], solution(q))
 	}
 	solutions := make([]string, len(r.Results))
 	for i, result := range r.Results {
-		solutions[i] = known[wording(result.Question)]
+		solutions[i] = known[spaced(result.Question)]
 	}
 	return solutions
 }

@@ -63,6 +63,7 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 	if err != nil {
 		return data, err
 	}
+	dropped := t.dropPlaceholders(data.Questions)
 	if err := t.settleNumberFormat(data); err != nil {
 		return data, err
 	}
@@ -76,6 +77,11 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 	if err != nil {
 		return data, err
 	}
+	droppedNotes, err := dropped.settle(t.Answer.Type, data)
+	if err != nil {
+		return data, err
+	}
+	notes = append(notes, droppedNotes...)
 	if mayBeIndexes {
 		notes = append(notes, "warning: each answer is read as an option's text, which --answer-is text confirms; "+stateTheBase)
 	}

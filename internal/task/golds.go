@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 
 // settleNumberFormat puts golds such as 2,5 in English format, if the answers are numbers.
 func (t *Task) settleNumberFormat(data dataset.Dataset) (ambiguity error) {
+	if data.Questions[0].Lang == "" && t.Answer.Type == "" {
+		return refuseDecimalCommas(data)
+	}
 	if data.Questions[0].Lang == "" || t.Answer.Type != "" && t.Answer.Type != answer.Numbers {
 		return nil
 	}
@@ -31,6 +35,24 @@ func (t *Task) settleNumberFormat(data dataset.Dataset) (ambiguity error) {
 		data.Questions[i].Gold = gold
 	}
 	return ambiguity
+}
+
+var (
+	onlyFigures  = regexp.MustCompile(`^-?[\d.,]*$`)
+	decimalComma = regexp.MustCompile(`^-?(?:[\d.]+,(?:\d\d?|\d{4,})|0,\d+)$`)
+)
+
+// refuseDecimalCommas is for data with no language, whose numbers would otherwise be taken for texts.
+func refuseDecimalCommas(data dataset.Dataset) error {
+	if slices.ContainsFunc(data.Questions, func(q dataset.Question) bool { return len(q.Options) == 0 && !onlyFigures.MatchString(q.Gold) }) {
+		return nil
+	}
+	for _, q := range data.Questions {
+		if len(q.Options) == 0 && decimalComma.MatchString(q.Gold) {
+			return data.Errorf(q, "the answer %.40s is no number in English; write a decimal point, state the questions' language, as in --lang de, or give --answer-type text", q.Gold)
+		}
+	}
+	return nil
 }
 
 // inEnglish returns a gold, in English if it is one of its language's words for yes, no or maybe.

@@ -37,6 +37,10 @@ func (t *Task) Outputs(list []records.Record, lang string) (o Outputs, err error
 			return o, err
 		}
 	}
+	if dropped := t.dropPlaceholders(o.questions); len(dropped) > 0 {
+		q := dropped[0]
+		return o, list[q.Number-1].Errorf(`the gold %q stands for none; remove the record, or write "#### %s" if that is the answer`, q.Gold, q.Gold)
+	}
 	o.Notes, err = t.settleGolds(o.questions, func(q dataset.Question, format string, args ...any) error {
 		return list[q.Number-1].Errorf(format, args...)
 	})
@@ -74,6 +78,7 @@ func readOutput(record records.Record, q *dataset.Question) (text string, err er
 	} else if blank(q.Gold) {
 		return "", record.Errorf("the gold is empty")
 	}
+	q.Gold = strings.TrimSpace(q.Gold)
 	if q.Options, err = dataset.Options(record, "options"); err != nil {
 		return "", err
 	}
@@ -118,6 +123,9 @@ func (r *Reader) Grade(ctx context.Context, outputs Outputs) ([]Grade, error) {
 	group.SetLimit(runtime.NumCPU())
 	for i, q := range outputs.questions {
 		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			reading, err := r.read(ctx, q.Options, r.Kind.RuleIn(q.Options, outputs.languages[i]...), outputs.texts[i])
 			if err != nil {
 				return err
