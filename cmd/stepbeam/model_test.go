@@ -24,7 +24,7 @@ func TestScoreAgreesWithTransformers(t *testing.T) {
 	want := decodeLines[struct {
 		Prompt string
 		scores
-	}](t, readFile(t, testenv.Shared(t, "oracle/smollm2-135m-instruct.jsonl")))[0]
+	}](t, testenv.Oracle)[0]
 	args := on(testmodel.SmolLM2(t, "f16"), "score --json --context 512")
 	for label := range want.LogProbs {
 		args = append(args, "--label", label)

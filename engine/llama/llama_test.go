@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -74,14 +73,10 @@ func within(bound float64, a, b []float64) bool {
 func TestConformance(t *testing.T) { enginetest.TestModel(t, smolLM2(t, llama.Options{Context: 512})) }
 
 func TestScoresAgreeWithTransformers(t *testing.T) {
-	data, err := os.ReadFile(testenv.Shared(t, "oracle/smollm2-135m-instruct.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	model := smolLM2(t, llama.Options{})
 	var requests []engine.ScoreRequest
 	var wants [][]float64
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(testenv.Oracle) {
 		var row struct {
 			Prompt   string
 			Tokens   []int32

@@ -28,7 +28,6 @@ tar -xzf "$archive" -C "$stage/kit" --no-same-owner --strip-components 2 --wildc
 	--exclude '*/vendor/llama.cpp/models' --exclude '*/vendor/llama.cpp/docs' --exclude '*/vendor/llama.cpp/benches' '*/vendor/llama.cpp'
 cp third_party/amx-fix.h third_party/cuda-architectures.sh third_party/llama-source.txt "$stage/kit"
 cp -rL "$shared/tokenizers/llama2" "$stage/kit/shared/tokenizers"
-[ ! -d "$shared/oracle" ] || cp -rL "$shared/oracle" "$stage/kit/shared"
 
 go build -ldflags "-s -X main.version=$VERSION" -o "$stage/kit/bin/" ./cmd/stepbeam ./models/internal/randomllama
 go test -c -ldflags -s -o "$stage/kit/bin/oracle" ./engine/llama

@@ -1,5 +1,5 @@
-// Package testenv finds the reference files that tests compare against. They
-// belong to other publishers, so they live outside the repository.
+// Package testenv finds the reference files that tests compare against. Those
+// that belong to other publishers live outside the repository.
 package testenv
 
 import (
