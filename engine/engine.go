@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
+	"github.com/stepbeam/stepbeam/internal/recovered"
 	"github.com/stepbeam/stepbeam/internal/tenancy"
 )
 
 // ErrClosed is the error of calls that a model's Close interrupts or precedes.
+// An [Engine] also closes itself after a panic, and the error then tells of that.
 var ErrClosed = errors.New("the model is closed")
 
 // An Engine is a [Model] over one KV cache. Concurrent calls share its batches.
@@ -26,6 +30,7 @@ type Engine struct {
 	stop      sync.Once
 	stopping  chan struct{}
 	loopEnded chan struct{}
+	failure   atomic.Pointer[error] // what ended the loop, if Close did not
 }
 
 // New starts an engine, which takes over the backend. It serves the packages
@@ -72,15 +77,33 @@ func (e *Engine) loop() {
 		case <-e.stopping:
 			return
 		}
-		for _, message := range e.takeInbox() {
-			message(s)
-		}
-		s.step()
-		if s.gauge != nil {
-			s.gauge.Cells.Store(int64(s.cache.Used().Cells))
-		}
+		err := recovered.Call(func() error { return e.takeTurn(s) })
 		<-e.backend.Turn
+		if err != nil { // the cache is in an unknown state
+			e.failure.Store(&err)
+			go e.Close()
+			return
+		}
 	}
+}
+
+func (e *Engine) takeTurn(s *scheduler) error {
+	for _, message := range e.takeInbox() {
+		message(s)
+	}
+	err := s.step()
+	if s.gauge != nil {
+		s.gauge.Cells.Store(int64(s.cache.Used().Cells))
+	}
+	return err
+}
+
+// whyClosed is the error of a call that finds the engine stopping.
+func (e *Engine) whyClosed() error {
+	if failure := e.failure.Load(); failure != nil {
+		return fmt.Errorf("%w, since %w", ErrClosed, *failure)
+	}
+	return ErrClosed
 }
 
 func (e *Engine) isStopping() bool {
@@ -119,7 +142,7 @@ func (e *Engine) withReader(read func(*reader)) error {
 	e.reading.RLock()
 	defer e.reading.RUnlock()
 	if e.isStopping() {
-		return ErrClosed
+		return e.whyClosed()
 	}
 	read(&reader{Backend: &e.backend})
 	return nil
@@ -156,7 +179,7 @@ func (e *Engine) run(ctx context.Context, n int, jobsOf func(r *reader, request 
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case e.isStopping():
-		return ErrClosed
+		return e.whyClosed()
 	}
 	for _, jobs := range requests {
 		settleUsage(jobs)

@@ -39,6 +39,8 @@ type job struct {
 	open   bool // branch is valid
 	held   int  // the branch's length: tokens[:held] are cached or queued
 	done   bool
+
+	retired bool // nothing would close a branch that is opened for it now
 }
 
 // newJob returns a job for the prompt last read. It needs usage.Preamble to be set.

@@ -1,9 +1,16 @@
 package engine
 
-import "sync"
+import (
+	"cmp"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/stepbeam/stepbeam/internal/recovered"
+)
 
 // predict does the work that visits the whole vocabulary, on as many threads as decoding had. Jobs on one row share it.
-func (s *scheduler) predict(waiting []waiter) []*prediction {
+// Its error is a panic on one of them.
+func (s *scheduler) predict(waiting []waiter) ([]*prediction, error) {
 	predictions, jobs := make([]*prediction, s.BatchRows), map[int][]*job{}
 	for _, w := range waiting {
 		jobs[w.row] = append(jobs[w.row], w.job)
@@ -21,16 +28,18 @@ func (s *scheduler) predict(waiting []waiter) []*prediction {
 		}
 	}
 	close(work)
-	drain := func() {
-		for do := range work {
-			do()
-		}
+	drain := func() error {
+		return recovered.Call(func() error {
+			for do := range work {
+				do()
+			}
+			return nil
+		})
 	}
-	var helpers sync.WaitGroup
+	var helpers errgroup.Group
 	for range min(s.Threads, len(jobs)) - 1 {
 		helpers.Go(drain)
 	}
-	drain()
-	helpers.Wait()
-	return predictions
+	err := drain()
+	return predictions, cmp.Or(helpers.Wait(), err)
 }

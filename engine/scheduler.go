@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -70,20 +71,27 @@ func newScheduler(b *backend.Backend, post func(func(*scheduler))) *scheduler {
 	return s
 }
 
-// step fills one batch, decodes it, and gives each job its prediction.
-func (s *scheduler) step() {
+var errEmptyBatch = errors.New("the cache found no room for any job, which is a bug")
+
+// step fills one batch, decodes it, and gives each job its prediction. After an error, the scheduler is of no more use.
+func (s *scheduler) step() error {
 	s.retire()
 	s.fetchPreambles()
 	batch := s.fill()
 	if len(s.jobs) == 0 {
-		return
+		return nil
 	}
 	if err := s.decode(batch); err != nil {
 		s.failAll(err)
-		return
+		return nil
 	}
-	s.advance(batch)
+	predictions, err := s.predict(batch.waiting)
+	if err != nil {
+		return err
+	}
+	s.advance(batch, predictions)
 	s.retire()
+	return nil
 }
 
 // admit queues a call's jobs. They take hold of what they continue before their
@@ -196,6 +204,9 @@ func (s *scheduler) reserve(i int) bool {
 
 func (s *scheduler) decode(b batch) error {
 	rows := s.cache.Flush()
+	if len(rows) == 0 {
+		return errEmptyBatch
+	}
 	start := time.Now()
 	err := s.Context.Decode(rows)
 	took := time.Since(start)
@@ -215,8 +226,7 @@ func (s *scheduler) decode(b batch) error {
 }
 
 // advance gives each waiting job its prediction.
-func (s *scheduler) advance(b batch) {
-	predictions := s.predict(b.waiting)
+func (s *scheduler) advance(b batch, predictions []*prediction) {
 	for _, w := range b.waiting {
 		if p := predictions[w.row]; !p.valid() {
 			w.job.call.err = errNotANumber
@@ -235,6 +245,7 @@ func (s *scheduler) retire() {
 		if !j.done && j.call.err == nil && j.call.ctx.Err() == nil {
 			return false
 		}
+		j.retired = true
 		if j.open && j.preamble > 0 && j.held >= j.preamble {
 			s.cache.KeepPreamble(j.branch, j.preamble)
 		}

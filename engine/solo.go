@@ -38,7 +38,9 @@ func (s *scheduler) startAfresh(c *call, jobs []*job) {
 	founder.next = func(*prediction) (token, bool) {
 		s.base, founder.open = base{wanted, founder.branch}, false
 		for _, j := range jobs {
-			s.follow(j)
+			if !j.retired {
+				s.follow(j)
+			}
 		}
 		return 0, false
 	}

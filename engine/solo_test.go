@@ -65,8 +65,13 @@ func TestAQuestionCanGiveUpWaitingForAnother(t *testing.T) {
 		t.Fatal(err)
 	}
 	waiter, cancel := context.WithCancel(t.Context())
+	waited := make(chan error)
+	go func() {
+		_, err := f.Score(waiter, requests)
+		waited <- err
+	}()
 	go cancel()
-	if _, err := f.Score(waiter, requests); !errors.Is(err, context.Canceled) || f.Rows() != 1 {
+	if err := <-waited; !errors.Is(err, context.Canceled) || f.Rows() != 1 {
 		t.Errorf("got %v after %d rows", err, f.Rows())
 	}
 }

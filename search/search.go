@@ -16,6 +16,9 @@ import (
 )
 
 // A Solver holds what stays the same between problems. Solve may run concurrently.
+//
+// Observe and [Problem.Judge] may call a model. A deterministic one takes such a call as part of
+// the question if it is made on the hook's own goroutine, and otherwise has it wait for Solve to end.
 type Solver struct {
 	Generator engine.Model
 	Judge     engine.Model // only a [Method.Guided] uses it; if nil, the generator judges

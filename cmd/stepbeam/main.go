@@ -16,6 +16,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/recovered"
 )
 
 const (
@@ -60,7 +61,7 @@ func execute() int {
 		note("stepbeam: interrupted")
 		return exitInterrupted
 	}
-	note("stepbeam: %v", err)
+	note("stepbeam: %v", recovered.WithStack(err))
 	if !understood {
 		note("Run '%s --help' for usage.", cmd.CommandPath())
 	}

@@ -17,14 +17,26 @@ type questionKey struct{}
 // for them all, so that no two questions can each hold an engine that the other needs.
 var solo = make(chan struct{}, 1)
 
+// asking holds the open question of each goroutine that has begun one.
+var asking sync.Map
+
 // Ask returns a context whose calls belong to one question, until end is called.
-// Within a question, it begins no other.
+// Within a question, it begins no other. That goes by the goroutine as well as the context: a
+// solver's hooks get no context, and as other questions their calls would wait for their own.
 func Ask(ctx context.Context) (_ context.Context, end func()) {
 	if ctx.Value(questionKey{}) != nil {
 		return ctx, func() {}
 	}
-	q := new(Question)
-	return context.WithValue(ctx, questionKey{}, q), q.end
+	asker := goroutine()
+	q, within := asking.LoadOrStore(asker, new(Question))
+	ctx = context.WithValue(ctx, questionKey{}, q)
+	if within {
+		return ctx, func() {}
+	}
+	return ctx, func() {
+		asking.CompareAndDelete(asker, q)
+		q.(*Question).end()
+	}
 }
 
 // Alone waits until no other question has the deterministic engines, and returns
