@@ -118,7 +118,9 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	}
 	if len(dir.Remaining(data.Questions)) > 0 {
 		if err := f.evaluate(ctx, dir, s, data); err != nil {
-			note("%d of %d questions are stored in %s; the same command resumes", len(dir.Results), len(data.Questions), f.out.dir)
+			if len(dir.Results) > 0 || !badinput.Is(err) {
+				note("%d of %d questions are stored in %s; the same command resumes", len(dir.Results), len(data.Questions), f.out.dir)
+			}
 			return err
 		}
 	}
@@ -161,6 +163,7 @@ func (f *evalFlags) evaluate(ctx context.Context, dir *run.Dir, s setup, data da
 	return dir.Evaluate(ctx, data.Questions, run.Evaluation{
 		Poser: s.poser, Solver: session.Solver, Environment: f.environment(s, session.info, data),
 		LoadTime: session.loadTime, Progress: progress.Add,
+		Failed: func(err error) { note("warning: going on without %v", err) },
 	})
 }
 

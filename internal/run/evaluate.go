@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/recovered"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -24,6 +27,8 @@ type Evaluation struct {
 	LoadTime    time.Duration // what loading the model took
 	// Progress is called after each question is stored, never concurrently. It may be nil.
 	Progress func(Result)
+	// Failed is told likewise of each question that the run goes on without. It may be nil.
+	Failed func(error)
 }
 
 // Repeated returns the questions so many times over, each time whole before the next.
@@ -39,27 +44,23 @@ func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
 }
 
 // Evaluate solves the questions that have no result yet, and stores each as it finishes.
+// A question that fails gets no result. Unless the setup is to blame the others go on, and the error names it.
 func (d *Dir) Evaluate(ctx context.Context, questions []dataset.Question, e Evaluation) error {
+	if len(d.Results) == 0 { // a run that has begun cannot change its context
+		if err := e.checkFit(ctx, d.Experiment(), questions); err != nil {
+			return err
+		}
+	}
 	if err := d.begin(append(d.manifest.Environments, e.Environment)); err != nil {
 		return err
 	}
 	earlier, start := d.Summary().Cost, time.Now().Add(-e.LoadTime)
 	var storing sync.Mutex
-
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(1, e.Environment.Parallel))
-	for _, q := range d.Remaining(questions) {
-		group.Go(func() error {
-			r, t, err := e.solve(ctx, q)
-			if err != nil {
-				return fmt.Errorf("question %s: %w", q.ID, err)
-			}
-			// The trace goes first, so that every result has one.
-			if err := d.writeTrace(r.Trace, t); err != nil {
-				return err
-			}
-			storing.Lock()
-			defer storing.Unlock()
+	var failed failures
+	var unstored []Result
+	store := func() error {
+		for ; len(unstored) > 0; unstored = unstored[1:] {
+			r := unstored[0]
 			r.RunSeconds = earlier.Seconds + time.Since(start).Seconds()
 			r.RunLoadSeconds = earlier.LoadSeconds + e.LoadTime.Seconds()
 			if err := d.appendResult(r); err != nil {
@@ -68,10 +69,47 @@ func (d *Dir) Evaluate(ctx context.Context, questions []dataset.Question, e Eval
 			if e.Progress != nil {
 				e.Progress(r)
 			}
-			return nil
+		}
+		return nil
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(1, e.Environment.Parallel))
+	for _, q := range d.Remaining(questions) {
+		group.Go(func() error {
+			var r Result
+			var t Trace
+			if err := recovered.Call(func() (err error) { r, t, err = e.solve(ctx, q); return err }); err != nil {
+				if err = fmt.Errorf("question %s: %w", q.ID, err); e.blamesSetup(ctx, err) {
+					return err
+				}
+				storing.Lock()
+				defer storing.Unlock()
+				if failed.add(q, err); e.Failed != nil {
+					e.Failed(err)
+				}
+				return nil
+			}
+			// The trace goes first, so that every result has one.
+			if err := d.writeTrace(r.Trace, t); err != nil {
+				return err
+			}
+			storing.Lock()
+			defer storing.Unlock()
+			// Until some question has fitted, it may be the examples that are too long.
+			if unstored = append(unstored, r); r.Status == search.TooLong && len(d.Results) == 0 {
+				return nil
+			}
+			return store()
 		})
 	}
-	return group.Wait()
+	if err := cmp.Or(group.Wait(), failed.err()); err != nil {
+		return err
+	}
+	if len(unstored) > 1 || len(unstored) == 1 && d.manifest.Questions == 1 { // a shard's only question shows nothing of the rest
+		return badinput.Errorf("no question fits; for one, %s", unstored[0].Error)
+	}
+	return store()
 }
 
 func (e Evaluation) solve(ctx context.Context, q dataset.Question) (Result, Trace, error) {

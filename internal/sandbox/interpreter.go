@@ -78,9 +78,9 @@ func (py *interpreter) has(name string) bool {
 	return py.packages != "" && err == nil
 }
 
-func (py *interpreter) installAdvice() string {
+func installAdvice(packages string) string {
 	return "; install the pinned packages with: pip install --require-hashes -r third_party/python-packages.txt --target " +
-		cmp.Or(py.packages, "$STEPBEAM_PYTHON_PACKAGES")
+		cmp.Or(packages, "$STEPBEAM_PYTHON_PACKAGES")
 }
 
 // command returns a command that runs the script on its standard input. It sees

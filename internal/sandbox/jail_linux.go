@@ -25,7 +25,7 @@ type jail struct {
 func newJail(py *interpreter) (*jail, error) {
 	abi, err := llsyscall.LandlockGetABIVersion()
 	if err != nil {
-		return nil, fmt.Errorf("no Landlock, which needs Linux 5.13 or later and must be enabled: %w", err)
+		return nil, fmt.Errorf("no Landlock, which needs Linux 5.13 or later and must be enabled (RHEL has it from 9.6): %w", err)
 	}
 	if !seccomp.Supported() {
 		return nil, errors.New("no seccomp")

@@ -205,8 +205,8 @@ func TestRefusesWhereItCannotConfine(t *testing.T) {
 				return err
 			}
 			_, err = Start(t.Context(), Options{})
-			if text := fmt.Sprint(err); !strings.Contains(text, feature) || !strings.Contains(text, "--unsafe-no-sandbox") {
-				t.Errorf("got %v, want %q and the flag", err, feature)
+			if text := fmt.Sprint(err); !strings.Contains(text, feature) || !strings.Contains(text, "--style cot") || !strings.Contains(text, "--unsafe-no-sandbox") {
+				t.Errorf("got %v, want %q and the flags", err, feature)
 			}
 			s, err := Start(t.Context(), Options{Unconfined: true})
 			if err != nil {

@@ -15,9 +15,9 @@ func (s *Sandbox) CheckMath() error {
 	lacks := func(name string) bool { return !s.python.has(name) }
 	var major, minor int
 	if _, err := fmt.Sscanf(s.python.Version, "%d.%d", &major, &minor); err == nil && major == 3 && minor < 10 {
-		return fmt.Errorf("the answer type math needs Python 3.10 or later, not %s; set STEPBEAM_PYTHON to one, and with it%s", s.python.Version, s.python.installAdvice()[1:])
+		return fmt.Errorf("the answer type math needs Python 3.10 or later, not %s; set STEPBEAM_PYTHON to one, and with it%s", s.python.Version, installAdvice(s.python.packages)[1:])
 	} else if slices.ContainsFunc([]string{"math_verify", "latex2sympy2_extended", "antlr4", "sympy", "mpmath"}, lacks) {
-		return fmt.Errorf("the answer type math needs Math-Verify%s", s.python.installAdvice())
+		return fmt.Errorf("the answer type math needs Math-Verify%s", installAdvice(s.python.packages))
 	}
 	return nil
 }

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -58,15 +57,17 @@ const (
 	mathVerify library = "math_verify"
 )
 
+// kindMissing is a child's word for a pinned package that it could not import.
+const kindMissing = "missing"
+
 // The kinds of [Error].
 const (
 	KindException = "exception" // it did not compile, or raised
 	KindTimeout   = "timeout"
 	KindMemory    = "memory"
-	KindOutput    = "output"  // it printed too much, or its value is too long
-	KindDenied    = "denied"  // it tried something that the sandbox forbids
-	KindMissing   = "missing" // it needs a pinned package that is not installed
-	KindCrash     = "crash"   // its process ended without a result
+	KindOutput    = "output" // it printed too much, or its value is too long
+	KindDenied    = "denied" // it tried something that the sandbox forbids
+	KindCrash     = "crash"  // its process ended without a result
 )
 
 // An Error is a program's own failure. Its text is the program's to choose.
@@ -131,21 +132,21 @@ func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 
 func refusal(cause error) error {
 	return fmt.Errorf("sandbox: cannot confine model-written programs: %w; "+
+		"--style cot runs none, and needs no sandbox unless answers are of the type math; "+
 		"to run them with all your rights, pass --unsafe-no-sandbox", cause)
 }
 
 // Run returns p's value as text, or "" if it gives no answer (None, nan or an
 // infinity). An [*Error] is the program's own failure; any other error is ctx's
-// or the sandbox's, and says nothing about the program. At most
-// [runtime.NumCPU] programs run at once, and the others wait.
+// or the sandbox's, as [ErrMissingPackages] is, and says nothing about
+// the program. At most [runtime.NumCPU] programs run at once, and the others wait.
 func (s *Sandbox) Run(ctx context.Context, p Program) (string, error) {
 	return s.run(ctx, s.libraryFor(p), request{Program: p})
 }
 
 // libraryFor may guess wrong, which costs only time.
 func (s *Sandbox) libraryFor(p Program) library {
-	text := p.Source + "\n" + p.Result
-	if (strings.Contains(text, "sympy") || strings.Contains(text, "solve_it")) && !slices.Contains(s.python.missing, "sympy") {
+	if mentions(p.Source+"\n"+p.Result, "sympy") && !slices.Contains(s.python.missing, "sympy") {
 		return sympy
 	}
 	return noLibrary
@@ -170,8 +171,10 @@ func (s *Sandbox) run(ctx context.Context, imported library, p request) (string,
 		return "", err
 	case err != nil:
 		return "", fmt.Errorf("sandbox: %w", err)
-	case reply.Kind == KindMissing:
-		return "", &Error{reply.Kind, reply.Message + s.python.installAdvice()}
+	case reply.Kind == kindMissing && len(s.python.missing) > 0:
+		return "", s.Info().missingPackages()
+	case reply.Kind == kindMissing: // the program only claims so
+		return "", &Error{KindException, reply.Message}
 	case reply.Kind != "":
 		return "", &Error{reply.Kind, reply.Message}
 	}

@@ -28,7 +28,7 @@ func start(tb testing.TB, opts Options) *Sandbox {
 func needPackages(t *testing.T, s *Sandbox) {
 	t.Helper()
 	if missing := s.Info().Missing; len(missing) > 0 {
-		t.Skipf("needs %v%s", missing, s.python.installAdvice())
+		t.Skipf("needs %v%s", missing, installAdvice(s.python.packages))
 	}
 }
 
@@ -162,11 +162,17 @@ func TestWithoutPinnedPackages(t *testing.T) {
 		t.Errorf("Missing = %v", got)
 	}
 	checkValues(t, s, map[string]string{"ans = math.gcd(4, 6) # no sympy": "2"})
-	checkFailures(t, s, map[string]string{
-		"from sympy import Symbol":     "missing: sympy is not installed; install",
-		"ans = solve_it('x = 1', 'x')": "missing: sympy",
-		"ans = dateutil.parser":        "missing: dateutil",
-	})
+	for _, source := range []string{"from sympy import Symbol", "ans = solve_it('x = 1', 'x')", "ans = dateutil.parser"} {
+		_, err := s.Run(t.Context(), script(source))
+		for _, err := range []error{err, s.Info().CheckPackagesFor(source)} {
+			if !errors.Is(err, ErrMissingPackages) || errors.As(err, new(*Error)) || !strings.Contains(err.Error(), "pip install") {
+				t.Errorf("%s: got %v", source, err)
+			}
+		}
+	}
+	if err := s.Info().CheckPackagesFor("ans = math.pi"); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestResultsRepeat(t *testing.T) {

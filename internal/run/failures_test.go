@@ -1,0 +1,127 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/engine/enginetest"
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/sandbox"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// A faulty model fails a draw if fault gives an error for its prompt.
+type faulty struct {
+	engine.Model
+	fault func(prompt string) error
+}
+
+func (f faulty) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
+	if r := requests[0]; len(r.Seeds) > 0 {
+		if err := f.fault(r.Prompt.String()); err != nil {
+			return nil, err
+		}
+	}
+	return f.Model.Sample(ctx, requests)
+}
+
+// fail evaluates all the questions, and returns the ids of those that were stored, with the error.
+func (r *rig) fail() ([]string, error) {
+	r.Helper()
+	d, err := Open(r.path, r.experiment)
+	expect.NoError(r.T, err)
+	defer d.Close()
+	if err = d.Evaluate(r.Context(), r.questions, r.evaluation); err == nil {
+		r.Fatalf("the run finished: %+v", d.Summary())
+	}
+	return ids(d), err
+}
+
+func (r *rig) useFake(options enginetest.Options) {
+	fake := enginetest.NewFake(options)
+	r.Cleanup(func() { expect.NoError(r.T, fake.Close()) })
+	r.evaluation.Solver.Generator = fake
+}
+
+func TestAQuestionThatAlwaysFailsHoldsUpNoOther(t *testing.T) {
+	r := newRig(t, search.CoT, "cursed", "a", "doomed", "b")
+	sound := r.evaluation.Solver.Generator
+	r.evaluation.Solver.Generator = faulty{sound, func(prompt string) error {
+		if strings.Contains(prompt, "cursed") {
+			return errors.New("refused")
+		} else if strings.Contains(prompt, "doomed") {
+			panic("out of order")
+		}
+		return nil
+	}}
+	var told []string
+	r.evaluation.Failed = func(err error) { told = append(told, err.Error()) }
+	stored, err := r.fail()
+	expect.Equal(t, stored, []string{"2", "4"})
+	expect.Equal(t, err.Error(), "questions 1, 3 failed and have no result; the first was question 1: refused")
+	expect.Equal(t, told, []string{"question 1: refused", "question 3: a bug caused a panic: out of order"})
+
+	r.evaluation.Solver.Generator = sound
+	expect.Equal(t, ids(r.run(4)), []string{"2", "4", "1", "3"})
+}
+
+func TestAModelThatIsDownEndsTheRunAtOnce(t *testing.T) {
+	r, calls := newRig(t, search.CoT, "a", "b", "c", "d"), 0
+	r.evaluation.Solver.Generator = faulty{r.evaluation.Solver.Generator, func(string) error { calls++; return errors.New("down") }}
+	stored, err := r.fail()
+	expect.Equal(t, []any{len(stored), calls, err.Error()}, []any{0, 2, "question 1: down"})
+}
+
+func TestAMissingPackageIsNoWrongAnswer(t *testing.T) {
+	t.Setenv("STEPBEAM_PYTHON_PACKAGES", filepath.Join(t.TempDir(), "absent"))
+	const program = "ans = sympy.sqrt(36)\n"
+	r := newRig(t, search.PoT, "a", "b")
+	r.useFake(enginetest.Options{Pieces: []string{program}, Next: func(string) map[string]float64 { return map[string]float64{program: 1} }})
+	stored, err := r.fail()
+	expect.Equal(t, []any{len(stored), errors.Is(err, sandbox.ErrMissingPackages)}, []any{0, true})
+	expect.Contains(t, err.Error(), "pip install")
+}
+
+func TestAContextThatIsTooSmallIsRefusedBeforeAnyResult(t *testing.T) {
+	huge := strings.Repeat("long ", 300)
+	for name, c := range map[string]struct {
+		questions []string
+		spare     int // cells beyond the generator's prompt for "a"
+	}{
+		"for the examples":   {[]string{"a", "b"}, -20},
+		"for a chain":        {[]string{"a", "b"}, 5},
+		"for the judge":      {[]string{"a", "b"}, chainRoom},
+		"for the last one":   {[]string{"a", "b", huge[:700]}, 700},
+		"for several of all": {[]string{"a", huge, huge}, 700},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, search.CoT, c.questions...)
+			r.experiment.Context = len(r.evaluation.Poser.Prompts(search.Beam, r.questions[0]).Generator) + c.spare
+			r.useFake(enginetest.Options{Next: next, Cells: r.experiment.Context})
+			_, err := r.fail()
+			expect.Equal(t, []any{badinput.Is(err), slices.Collect(maps.Keys(r.files()))}, []any{true, []string(nil)})
+
+			_, advice, _ := strings.Cut(err.Error(), "raise --context to ")
+			_, err = fmt.Sscan(advice, &r.experiment.Context)
+			expect.NoError(t, err)
+			r.useFake(enginetest.Options{Next: next, Cells: r.experiment.Context})
+			expect.Equal(t, r.run(len(c.questions)).Summary().Statuses[search.TooLong], 0)
+		})
+	}
+}
+
+func TestARunInWhichNoQuestionFitsStoresNothing(t *testing.T) {
+	r := newRig(t, search.CoT, "a", "b")
+	r.useFake(enginetest.Options{TrainedLength: 10})
+	stored, err := r.fail()
+	expect.Equal(t, []any{len(stored), badinput.Is(err)}, []any{0, true})
+	expect.Contains(t, err.Error(), "choose another --model")
+}
