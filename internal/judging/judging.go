@@ -110,7 +110,8 @@ type Judge struct {
 	Solver   search.Solver
 	Poser    *task.Poser
 	Parallel int
-	Progress func() // after each question, never concurrently
+	Journal  *Journal // may be nil
+	Progress func()   // after each question, never concurrently
 }
 
 // Assess puts the judge's verdicts in place of any that the chains had, and returns what they cost.
@@ -140,7 +141,9 @@ func (j Judge) assess(ctx context.Context, q *Question) (search.Cost, error) {
 	for _, c := range q.Chains {
 		chains = append(chains, c.Chain)
 	}
-	chains, cost, err := j.Solver.Assess(ctx, j.Poser.Problem(q.AsAsked()), chains)
+	chains, cost, err := j.Journal.recall(q, chains, func() ([]search.Chain, search.Cost, error) {
+		return j.Solver.Assess(ctx, j.Poser.Problem(q.AsAsked()), chains)
+	})
 	for i, c := range chains {
 		q.Chains[i].Chain = c
 	}
