@@ -124,7 +124,7 @@ func (s Solver) newAttempt(problem Problem) *attempt {
 	if s.Judge == nil {
 		s.Judge = s.Generator
 	}
-	s.Settings = s.Settings.inEffect(problem.PosedFor)
+	s.Settings = s.Settings.InEffect(problem.PosedFor)
 	problem.paragraphs = s.Settings.Step == Paragraph
 	return &attempt{
 		Solver: s, problem: problem, voting: s.Settings.votingRule(problem),

@@ -21,7 +21,7 @@ const (
 )
 
 // Settings are a method and its parameters; it ignores those that it does not
-// use. Start from [DefaultSettings]. The symbols are the paper's.
+// use, which [Settings.Objections] tells of. Start from [DefaultSettings]. The symbols are the paper's.
 type Settings struct {
 	Method Method `json:"method"`
 	Seed   uint64 `json:"seed"`

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/dataset"
@@ -20,6 +21,7 @@ import (
 type judgeFlags struct {
 	evalFlags
 	from string
+	all  *pflag.FlagSet
 }
 
 func judgeCommand() *cobra.Command {
@@ -38,6 +40,7 @@ func judgeCommand() *cobra.Command {
 	flags.registerRepeats(cmd)
 	flags.register(cmd)
 	flags.server.register(cmd)
+	flags.usedByCommand, flags.all = []string{"judge-model", "judge-weight", "verdict", "samples"}, cmd.Flags()
 	for name, usage := range map[string]string{
 		"out": "keep the sampled chains as a run in this `DIR`", "csv": "also write a row for each chain to this `FILE`",
 		"judge-model": "another model to judge the steps, named like --model", "judge-weight": "weight of C against P in E, from 0 to 1",
@@ -138,6 +141,7 @@ func (f *judgeFlags) judgeRun(ctx context.Context, taskName string) error {
 	if err != nil {
 		return err
 	}
+	f.warnOfSamplingFlags()
 	was, mostChains := from.Experiment(), 0
 	if f.given("samples") {
 		mostChains = f.settings.Samples
@@ -173,7 +177,7 @@ func (f *judgeFlags) judgeRun(ctx context.Context, taskName string) error {
 		note("warning: %s is a run of %s, and the judge gets the examples of %s", f.from, was.Task, t.Name)
 	}
 	if !f.given("judge-weight") {
-		f.settings.JudgeWeight = was.JudgeWeight
+		f.settings.JudgeWeight = was.SettingsInEffect().JudgeWeight
 	}
 	if starts := from.Environments(); !f.given("model") && f.judgeModel == "" && !f.server.given() {
 		if len(starts) == 0 || was.ServerModel != "" {
@@ -185,4 +189,22 @@ func (f *judgeFlags) judgeRun(ctx context.Context, taskName string) error {
 		return f.showPrompts(ctx, t, was, was.Prompts, questions[0].AsAsked())
 	}
 	return f.judge(ctx, t, was, questions)
+}
+
+// warnOfSamplingFlags tells of the typed flags that choose or sample questions, which --from does not.
+func (f *judgeFlags) warnOfSamplingFlags() {
+	sampling := new(cobra.Command)
+	new(dataFlags).register(sampling)
+	new(evalFlags).registerRepeats(sampling)
+	sampling.Flags().AddFlagSet(settingFlags(new(search.Settings)))
+	used := append([]string{"limit"}, f.usedByCommand...)
+	if f.frugal() {
+		used = append(used, "method")
+	}
+	f.all.Visit(func(flag *pflag.Flag) {
+		forSampling := sampling.Flags().Lookup(flag.Name) != nil || slices.Contains([]string{"experts", "shots", "think"}, flag.Name)
+		if forSampling && !slices.Contains(used, flag.Name) {
+			note("warning: --%s has no effect with --from, which samples nothing", flag.Name)
+		}
+	})
 }

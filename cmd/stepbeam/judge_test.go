@@ -58,3 +58,14 @@ func TestJudgeHasRoomForTheChainsOfALongRun(t *testing.T) {
 	stdout, _ := u.run(0, "", on(tinyModel(t), "judge sums.yaml --from long --snapshots 0 --json")...)
 	expect.Equal(t, decode[judging.Summary](t, stdout).Chains, 1)
 }
+
+func TestJudgeTakesTheWeightThatARunHadInEffect(t *testing.T) {
+	t.Parallel()
+	u, model := newUser(t), tinyModel(t)
+	writeFile(t, u.file("sums.yaml"), smallTask)
+	for method, want := range map[search.Method]float64{search.Beam: 0.5, search.CrossBeam: 1} {
+		testrun.Simulated(method, 1, 0).Write(t, u.file(string(method)))
+		stdout, _ := u.run(0, "", on(model, "judge sums.yaml --snapshots 0 --json --from", string(method))...)
+		expect.Equal(t, *decode[judging.Summary](t, stdout).JudgeWeight, want)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2"
+	"github.com/spf13/pflag"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/dataset"
@@ -28,7 +29,8 @@ func (f *judgeFlags) setUpJudge(ctx context.Context, t *task.Task, of run.Experi
 		f.chat = of.Chat && !f.server.given()
 	}
 	f.model.name, f.style, f.settings.Method = cmp.Or(f.judgeModel, f.model.name), of.Style, search.Greedy
-	f.think, f.model.mostContext = task.ThinkOff, min(of.Context, preset.LongContext) // the judge never thinks, but must hold chains that did
+	f.think, f.model.mostContext = task.ThinkOff, min(of.Context, preset.LongContext)               // the judge never thinks, but must hold chains that did
+	f.all.VisitAll(func(flag *pflag.Flag) { f.usedByCommand = append(f.usedByCommand, flag.Name) }) // none is meant for that method
 	s, err := f.setUp(ctx, t, nil)
 	if err != nil && f.chat && !f.given("chat") {
 		err = fmt.Errorf("%w. The chains were sampled in a chat, and --chat=false judges them without", err)
@@ -84,10 +86,13 @@ func (f *judgeFlags) judge(ctx context.Context, t *task.Task, of run.Experiment,
 	loadTime := time.Since(start)
 
 	note("judging with %s", cmp.Or(s.generator.Name, f.server.url))
+	journal := f.openJournal(s)
 	progress := report.NewProgress(os.Stderr, len(questions), run.Summary{})
 	cost, err := judging.Judge{
 		Solver: session.Solver, Poser: s.poser, Parallel: cmp.Or(f.parallel, judgedInFlight), Progress: func() { progress.Add(run.Result{}) },
+		Journal: journal,
 	}.Assess(ctx, questions)
+	journal.Close(err == nil)
 	if progress.Close(); err != nil {
 		return err
 	}
@@ -95,6 +100,21 @@ func (f *judgeFlags) judge(ctx context.Context, t *task.Task, of run.Experiment,
 	summary.Cost = cost
 	summary.Cost.Seconds, summary.Cost.LoadSeconds = time.Since(start).Seconds(), loadTime.Seconds()
 	return f.show(summary, of, questions)
+}
+
+// openJournal returns nil where the chains are not kept, or their folder cannot be written.
+func (f *judgeFlags) openJournal(s setup) *judging.Journal {
+	folder, model, cells := cmp.Or(f.from, f.out.dir), s.generator.SHA256, s.generator.options.Context
+	if folder == "" {
+		return nil
+	} else if s.server != nil {
+		model, cells = identity(s.server.Info()), s.server.Info().Context
+	}
+	journal, err := judging.OpenJournal(folder, model, cells, f.model.kvType, f.model.deterministic, s.poser.Prompts(search.Beam, dataset.Question{}).Judge)
+	if err != nil {
+		note("warning: an interruption will lose the verdicts: %v", err)
+	}
+	return journal
 }
 
 func (f *judgeFlags) show(summary judging.Summary, of run.Experiment, questions []judging.Question) error {

@@ -31,6 +31,11 @@ type searchFlags struct {
 
 	settings     search.Settings
 	settingFlags *pflag.FlagSet
+
+	// What the command makes of the flags, beyond giving them to one method.
+	usedByCommand     []string
+	forSeveralMethods bool // so one that contradicts a method may be meant for another
+	forRequests       bool // they are defaults, and a request may choose another method
 }
 
 func (f *searchFlags) register(cmd *cobra.Command) {

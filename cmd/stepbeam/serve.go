@@ -56,6 +56,8 @@ func (f *serveFlags) serve(ctx context.Context) error {
 	}
 	options := server.Options{
 		Model: s.generator.Name, Settings: f.settings, OpenSettings: f.openSettings(), FixedSeed: f.given("seed") || f.model.deterministic,
+		FixedBeamTemperature: f.given("beam-temperature"),
+
 		Parallel: f.parallel, Queue: f.queue, Timeout: f.timeout, APIKey: key,
 		Failed: func(err error) { note("a request failed: %v", err) },
 	}

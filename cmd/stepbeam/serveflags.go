@@ -45,6 +45,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.task, "task", "", "pose each chat as a question of this task or task file (default: as the client wrote it)")
 	f.answers.register(cmd)
 	f.searchFlags.register(cmd)
+	f.forSeveralMethods, f.forRequests = true, true
 	flags.Lookup("method").Usage = "beam, frugal, self-consistency or greedy"
 	flags.Lookup("seed").Usage = "seed of a request that has none (default: a new one for each)"
 	flags.Lookup("chat").Usage = "write a task's and the judge's prompts in the model's chat template too; false uses it for nothing"

@@ -38,7 +38,10 @@ func (f *searchFlags) setUp(ctx context.Context, t *task.Task, questions []datas
 	if t.Answer.Type == "" {
 		note("with no answers to infer a type from, reading answers as %s; --answer-type overrides it", s.poser.Kind.Type)
 	}
-	if err := f.settle(t.Name, s.poser.Style); err != nil || f.printPrompts && !f.chat && !chatIfAble {
+	if err := f.settle(t.Name, s.poser.Style); err != nil {
+		return s, err
+	}
+	if err := f.checkHonoured(s.poser); err != nil || f.printPrompts && !f.chat && !chatIfAble {
 		return s, err
 	}
 	if f.server.given() {
@@ -48,7 +51,7 @@ func (f *searchFlags) setUp(ctx context.Context, t *task.Task, questions []datas
 	if s.generator, err = pullModel(ctx, f.model.name); err != nil {
 		return s, err
 	}
-	if f.judgeModel != "" && f.settings.Method.Guided() {
+	if f.judgeModel != "" && (f.settings.Method.Guided() || f.forRequests) {
 		if s.judge, err = pullModel(ctx, f.judgeModel); err != nil {
 			return s, fmt.Errorf("--judge-model: %w", err)
 		}
@@ -102,6 +105,9 @@ func (f *searchFlags) startSession(ctx context.Context, from setup) (*session, e
 	start := time.Now()
 	err := f.startSandbox(ctx, from)
 	if err == nil {
+		err = f.checkPackages(from)
+	}
+	if err == nil {
 		err = s.load(from, f.model.pool)
 	}
 	if err != nil {
@@ -133,7 +139,7 @@ func (s *session) load(from setup, pool *modelPool) error {
 	if llamacpp.Kind(s.info.Memory).HasStates() && !from.generator.options.NoReuse {
 		note("%s has %s memory, which forks only at checkpoints, so a search computes each step that it keeps twice", from.generator.Name, s.info.Memory)
 	}
-	if s.Settings.Method.Guided() {
+	if s.Settings.Method.Guided() || from.judge.Path != "" {
 		s.Judge, err = pool.openJudge(from.judge)
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -28,4 +29,12 @@ func (f *searchFlags) startSandbox(ctx context.Context, from setup) error {
 		return from.poser.StartComparing(ctx, f.unconfined)
 	}
 	return from.poser.Start(ctx, f.unconfined)
+}
+
+// checkPackages refuses to go on if a started sandbox could not run programs like the prompt's examples.
+func (f *searchFlags) checkPackages(from setup) error {
+	if f.settings.Method == search.Direct || from.poser.Style == search.CoT {
+		return nil
+	}
+	return from.poser.Sandbox().CheckPackagesFor(from.poser.Prompts(f.settings.Method, dataset.Question{}).Generator)
 }

@@ -56,6 +56,7 @@ func (e *cellEvaluator) parse(flags sweep.Flags) (*evalFlags, error) {
 		return nil, badinput.Errorf("%w", err)
 	}
 	f.model.pool, f.shard, f.model.sameOnEveryNode = e.pool, e.shard, !e.shard.IsZero()
+	f.forSeveralMethods = true
 	return f, f.checkExperiment()
 }
 

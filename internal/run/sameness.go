@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -32,33 +33,18 @@ func (e Experiment) Fields() (fields map[string]json.RawMessage) {
 // used returns the settings with the default in place of each that their method ignores.
 // Those are not checked, and must neither spoil run.json nor keep a run from resuming.
 func (e Experiment) used() search.Settings {
-	s, u := e.Settings, search.DefaultSettings()
-	if s.Step == "" || e.Style != search.CoT || s.Method == search.Direct || s.Method == search.Frugal {
-		s.Step = u.Step
+	e.Step = cmp.Or(e.Step, search.Line)
+	return e.WithoutUnused(e.Style, e.posedFor())
+}
+
+// SettingsInEffect returns those that the method ran with. What is stored has the default for one that it fixes.
+func (e Experiment) SettingsInEffect() search.Settings { return e.InEffect(e.posedFor()) }
+
+func (e Experiment) posedFor() search.Method {
+	if task.Planned(e.Method, e.Lang != "") {
+		return e.Method
 	}
-	if s.Method.Guided() {
-		if s.Samples, s.Margin = u.Samples, u.Margin; s.Method == search.CrossBeam {
-			s.JudgeWeight, s.LazyJudge = u.JudgeWeight, u.LazyJudge
-		}
-		if s.Pick == search.Best {
-			s.FullVote, s.StopConfidence = u.FullVote, u.StopConfidence
-		}
-		return s
-	}
-	u.Method, u.Seed, u.MaxTokens, u.Step = s.Method, s.Seed, s.MaxTokens, s.Step
-	if s.Method == search.SelfConsistency {
-		u.Samples = s.Samples
-	}
-	if s.Method == search.Frugal {
-		u.Samples, u.Margin, u.FullVote = s.Samples, s.Margin, s.FullVote
-	}
-	if s.Method == search.SelfConsistency || s.Method == search.CLSP {
-		u.FullVote, u.StopConfidence = s.FullVote, s.StopConfidence
-	}
-	if s.Method == search.SelfConsistency || s.Method == search.Frugal || task.Planned(s.Method, e.Lang != "") {
-		u.Temperature, u.TopK, u.TopP, u.RawProbability = s.Temperature, s.TopK, s.TopP, s.RawProbability
-	}
-	return u
+	return ""
 }
 
 // differences describes each field in which now departs from was, by a format for its name and its two values.

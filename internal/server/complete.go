@@ -34,7 +34,7 @@ func (s *Server) complete(ctx context.Context, x *exchange, r *request) error {
 	}
 	response := newResponse(r, s.options.Model)
 	for i, o := range outcomes {
-		response.Choices = append(response.Choices, r.choiceOf(i, "assistant", o.reply).endedBy(o, r.settings))
+		response.Choices = append(response.Choices, r.choiceOf(i, "assistant", o.reply).endedBy(o, r))
 	}
 	response.Usage = &spent
 	return x.send(http.StatusOK, response)

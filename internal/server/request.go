@@ -33,6 +33,7 @@ type request struct {
 	n        int
 	stops    texts
 	settings search.Settings
+	warnings []string // of fields that have no effect
 	stream   bool
 	streamOptions
 }
@@ -67,7 +68,7 @@ func (o *Options) read(kind api, f fields) (_ *request, err error) {
 	if !o.FixedSeed {
 		r.settings.Seed = uint64(rand.Uint32()) // which any client can read back exactly
 	}
-	into := settingFields(&r.settings)
+	defaults, into := r.settings, settingFields(&r.settings)
 	into["n"], into["stop"], into["stream"], into["stream_options"] = &r.n, &r.stops, &r.stream, &r.streamOptions
 
 	var messages []message
@@ -76,7 +77,7 @@ func (o *Options) read(kind api, f fields) (_ *request, err error) {
 		input, destination = "messages", &messages
 	}
 	into[input] = destination
-	if err := cmp.Or(f.require(input), f.dropForeign(), f.decode(into), settle(&r.settings, f, style)); err != nil {
+	if err := cmp.Or(f.require(input), f.dropForeign(), f.decode(into), o.settle(r, f, defaults, style)); err != nil {
 		return nil, err
 	}
 	if kind == chatAPI {

@@ -48,6 +48,8 @@ type found struct {
 	Error  string        `json:"error,omitempty"`
 	Score  float64       `json:"score"`
 	Steps  []search.Step `json:"steps"`
+
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 type usage struct {
@@ -87,12 +89,12 @@ func (r *request) choiceOf(index int, role string, text reply) choice {
 	return choice{Index: index, Delta: &d}
 }
 
-func (c choice) endedBy(o outcome, s search.Settings) choice {
+func (c choice) endedBy(o outcome, r *request) choice {
 	chain := o.result.Chain
 	c.FinishReason = &o.finishReason
 	c.Search = &found{
-		Method: s.Method, Seed: s.Seed, Status: o.result.Status, Answer: o.result.Answer,
-		Error: chain.Failure, Score: chain.Score, Steps: append([]search.Step{}, chain.Steps...),
+		Method: r.settings.Method, Seed: r.settings.Seed, Status: o.result.Status, Answer: o.result.Answer,
+		Error: chain.Failure, Score: chain.Score, Steps: append([]search.Step{}, chain.Steps...), Warnings: r.warnings,
 	}
 	return c
 }

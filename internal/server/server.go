@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/recovered"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -26,6 +27,7 @@ type Options struct {
 	// OpenSettings those of one that the model sees as the client wrote it.
 	Settings, OpenSettings search.Settings
 	FixedSeed              bool // a request with no seed gets the settings', not a random one
+	FixedBeamTemperature   bool // it stays as in the settings, whatever a request picks
 	Limits                 Limits
 
 	Parallel, Queue int           // requests that run, and further ones that wait
@@ -70,7 +72,7 @@ func New(options Options) *Server {
 	s.route(http.MethodPost, "/v1/score", s.score)
 	s.route(http.MethodGet, "/v1/models", s.listModels)
 	s.route(http.MethodGet, "/v1/models/{model...}", s.showModel)
-	s.route(http.MethodGet, healthPath, func(x *exchange) error { return x.send(http.StatusOK, map[string]string{"status": "ok"}) })
+	s.route(http.MethodGet, healthPath, s.health)
 	s.route(http.MethodGet, "/metrics", s.metrics.show)
 	s.route("", "/", func(x *exchange) error {
 		return refusal(http.StatusNotFound, "unknown_url", "there is no %.100q here; the API is under /v1", x.request.URL.Path)
@@ -87,12 +89,12 @@ func (s *Server) route(method, path string, handle func(*exchange) error) {
 		x, start, status := &exchange{writer: w, request: r, patience: s.patience}, time.Now(), http.StatusOK
 		err := cmp.Or(s.guard(r), checkMethod(w, r, method))
 		if err == nil {
-			err = handle(x)
+			err = recovered.Call(func() error { return handle(x) })
 		}
 		if err != nil {
 			failure := asAPIError(err)
 			if status = failure.status; status == http.StatusInternalServerError {
-				s.options.Failed(err)
+				s.options.Failed(recovered.WithStack(err))
 			}
 			x.fail(failure)
 		}

@@ -23,16 +23,20 @@ func settingFields(s *search.Settings) map[string]any {
 	}
 }
 
-// settle checks a request's settings, and fills in those that follow from the ones given.
-func settle(s *search.Settings, given fields, style search.Style) error {
+// settle checks a request's settings, and fills in those that follow from the ones given in place of the defaults.
+func (o *Options) settle(r *request, given fields, defaults search.Settings, style search.Style) error {
+	s := &r.settings
 	if !slices.Contains(Methods, s.Method) {
 		return invalid("method", "must be one of %v, not %.40q", Methods, s.Method)
 	}
 	if s.TopP == 0 { // OpenAI allows it, and it leaves the likeliest token
 		s.TopP, s.TopK = 1, 1
 	}
-	if given.has("pick") && s.Pick != search.Best && !given.has("beam_temperature") && s.BeamTemperature == 0 {
-		s.BeamTemperature = style.VotingTemperature()
+	votes, votedByDefault := s.Pick != search.Best, defaults.Pick != search.Best
+	if votes != votedByDefault && !given.has("beam_temperature") && !o.FixedBeamTemperature {
+		if s.BeamTemperature = 0; votes {
+			s.BeamTemperature = style.VotingTemperature()
+		}
 	}
 	if err := s.Check(); err != nil {
 		return inFieldNames(err)
@@ -40,6 +44,12 @@ func settle(s *search.Settings, given fields, style search.Style) error {
 	// Every rollout would be the same, so judging or voting would cost more and choose nothing.
 	if s.Temperature == 0 && !given.has("method") && s.Method != search.Frugal {
 		s.Method = search.Greedy
+	}
+	for _, objection := range s.Objections(style, "", given.has) {
+		if objection.Contradicts {
+			return badField("unsupported_parameter", objection.Setting, "%s", objection.Reason)
+		}
+		r.warnings = append(r.warnings, objection.Setting+" "+objection.Reason)
 	}
 	return nil
 }

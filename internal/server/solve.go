@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/recovered"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -75,9 +76,11 @@ func (s *Server) solve(ctx context.Context, j *job) ([]outcome, usage, error) {
 		start := time.Now()
 		searches, ctx := errgroup.WithContext(ctx)
 		for i := range outcomes {
-			searches.Go(func() (err error) {
-				outcomes[i], err = s.search(ctx, j, i)
-				return err
+			searches.Go(func() error {
+				return recovered.Call(func() (err error) {
+					outcomes[i], err = s.search(ctx, j, i)
+					return err
+				})
 			})
 		}
 		err := searches.Wait()

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/stepbeam/stepbeam/internal/recovered"
 )
 
 // A stream sends each choice's text as it becomes sure. The searches only leave it their
@@ -37,7 +39,10 @@ func (s *Server) stream(ctx context.Context, x *exchange, j *job) error {
 	solved := make(chan struct{})
 	go func() {
 		defer close(solved)
-		outcomes, spent, failure = s.solve(ctx, j)
+		failure = recovered.Call(func() (err error) {
+			outcomes, spent, err = s.solve(ctx, j)
+			return err
+		})
 	}()
 	err := st.relay(solved)
 	cancel()
@@ -97,7 +102,7 @@ func (st *stream) end(outcomes []outcome, spent usage) error {
 		if err := st.extend(i, o.reply); err != nil {
 			return err
 		}
-		if err := st.put(st.job.choiceOf(i, "", reply{}).endedBy(o, st.job.settings)); err != nil {
+		if err := st.put(st.job.choiceOf(i, "", reply{}).endedBy(o, st.job.request)); err != nil {
 			return err
 		}
 	}

@@ -62,6 +62,9 @@ func (t *Task) Plan(method search.Method, languages bool, experts string, shots 
 // Active reports whether there is a plan.
 func (p Plan) Active() bool { return p.method != "" }
 
+// Method returns the plan's method, or "" if there is no plan.
+func (p Plan) Method() search.Method { return p.method }
+
 // Experts returns the plan's experts as --experts names them, or "" if its method has none.
 func (p Plan) Experts() string { return p.experts.String() }
 
