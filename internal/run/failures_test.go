@@ -18,17 +18,15 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// A faulty model fails a draw if fault gives an error for its prompt.
+// A faulty model fails a call if fault gives an error for its first request.
 type faulty struct {
 	engine.Model
-	fault func(prompt string) error
+	fault func(engine.SampleRequest) error
 }
 
 func (f faulty) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
-	if r := requests[0]; len(r.Seeds) > 0 {
-		if err := f.fault(r.Prompt.String()); err != nil {
-			return nil, err
-		}
+	if err := f.fault(requests[0]); err != nil {
+		return nil, err
 	}
 	return f.Model.Sample(ctx, requests)
 }
@@ -54,10 +52,10 @@ func (r *rig) useFake(options enginetest.Options) {
 func TestAQuestionThatAlwaysFailsHoldsUpNoOther(t *testing.T) {
 	r := newRig(t, search.CoT, "cursed", "a", "doomed", "b")
 	sound := r.evaluation.Solver.Generator
-	r.evaluation.Solver.Generator = faulty{sound, func(prompt string) error {
-		if strings.Contains(prompt, "cursed") {
+	r.evaluation.Solver.Generator = faulty{sound, func(request engine.SampleRequest) error {
+		if prompt := request.Prompt.String(); strings.Contains(prompt, "cursed") {
 			return errors.New("refused")
-		} else if strings.Contains(prompt, "doomed") {
+		} else if strings.Contains(prompt, "doomed") && len(request.Seeds) > 0 {
 			panic("out of order")
 		}
 		return nil
@@ -75,7 +73,13 @@ func TestAQuestionThatAlwaysFailsHoldsUpNoOther(t *testing.T) {
 
 func TestAModelThatIsDownEndsTheRunAtOnce(t *testing.T) {
 	r, calls := newRig(t, search.CoT, "a", "b", "c", "d"), 0
-	r.evaluation.Solver.Generator = faulty{r.evaluation.Solver.Generator, func(string) error { calls++; return errors.New("down") }}
+	r.evaluation.Solver.Generator = faulty{r.evaluation.Solver.Generator, func(request engine.SampleRequest) error {
+		if len(request.Seeds) == 0 {
+			return nil
+		}
+		calls++
+		return errors.New("down")
+	}}
 	stored, err := r.fail()
 	expect.Equal(t, []any{len(stored), calls, err.Error()}, []any{0, 2, "question 1: down"})
 }

@@ -34,9 +34,9 @@ func (e Evaluation) checkFit(ctx context.Context, x Experiment, questions []data
 		measured[q.ID] = true
 		prompt, err := e.measure(ctx, q)
 		switch {
-		case err != nil:
+		case err != nil && e.blamesSetup(ctx, err):
 			return err
-		case prompt.pastTraining:
+		case err != nil || prompt.pastTraining:
 			continue
 		case x.Context == 0 || prompt.tokens+room <= x.Context: // a server need not tell its context
 			fitted[q.Lang]++
@@ -110,7 +110,7 @@ func (e Evaluation) measure(ctx context.Context, q dataset.Question) (longest le
 	return slices.MaxFunc(lengths, func(a, b length) int { return cmp.Compare(a.tokens, b.tokens) }), nil
 }
 
-// measureForGenerator computes nothing: a request with no seeds, or no labels, only has its prompt read.
+// measureForGenerator draws nothing: a request with no seeds, or no labels, only has its prompt read.
 func (e Evaluation) measureForGenerator(ctx context.Context, prompt engine.Prompt) (length, error) {
 	read, err := e.Solver.Generator.Sample(ctx, []engine.SampleRequest{{Prompt: prompt, MaxTokens: 1}})
 	if err != nil {

@@ -37,7 +37,7 @@ func TestEquivalentAnswersVoteTogether(t *testing.T) {
 
 	r := newRig(t, search.CoT, "The sine of 60 degrees?").voting(60, true)
 	r.experiment.Answer, r.evaluation.Poser, r.evaluation.Solver.Generator = poser.Kind, poser, fake
-	r.questions[0].Gold = `\frac{3}{2\sqrt3}`
+	r.experiment.Context, r.questions[0].Gold = 8192, `\frac{3}{2\sqrt3}`
 	ran := r.run(1)
 	result := ran.Results[0]
 	stored, err := ran.Trace(result)
