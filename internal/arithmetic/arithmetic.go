@@ -33,6 +33,10 @@ var (
 	continuedAfter = regexp.MustCompile(`(?i)^(?:[^ ,.;\n]|[,.]\d| *[^\pL ,.;\n]| +\pL+ *[-+*/×÷] *\d| +(?:` +
 		`x|plus|minus|(?:times|over|to|and|out of) \d+|divided|multiplied|squared|cubed|r|remainder|with|` +
 		`[ap]\.?m|o.clock|percent|cents?|dozen|hundred|thousand|[mb]illion)\b)`)
+	// A line with these may reject its equation, or round, cap or wrap its result on purpose.
+	qualified = regexp.MustCompile(`(?i)n['’]t\b|\?|\b(?:not|wrong|incorrect|false|mistakes?|error|if|suppose|about|approx\w*|roughly|around|nearest|round\w*|estimat\w+|` +
+		`cap|capped|limit\w*|max|maximum|minimum|at (?:most|least)|mod|modulo|remainder|left ?over|base|binary|octal|clock)\b`)
+	leftOver = regexp.MustCompile(`(?i)^(?: \pL+){0,2} (?:left|remain\w*|extra|spare)\b`)
 	// In "3 / 1/4" the spaces stand for brackets.
 	byFraction = regexp.MustCompile(`(?:/ |÷ ?)\d+/\d`)
 
@@ -50,7 +54,7 @@ func Correct(text string) string {
 }
 
 func correctLine(line string) string {
-	if len(line) > longestLine {
+	if len(line) > longestLine || qualified.MatchString(line) {
 		return line
 	}
 	for from := 0; ; {
@@ -68,6 +72,10 @@ func correctLine(line string) string {
 			continue
 		}
 		digits, negative := strings.CutPrefix(spelled(value), "-")
+		// A shortfall may be told as 0 or by its size, and what a division leaves is no quotient.
+		if negative && sign == "" || strings.ContainsAny(expression, "/÷") && leftOver.MatchString(after) {
+			continue
+		}
 		if negative {
 			currency = "-" + currency
 		}

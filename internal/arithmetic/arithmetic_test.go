@@ -9,7 +9,8 @@ func TestCorrectPutsInTheTrueResult(t *testing.T) {
 	for line, want := range map[string]string{
 		"She has 3 * 14 = 45 stamps.\n":                 "She has 3 * 14 = 42 stamps.\n",
 		"30 + 46 + 38 + 11 + 18 = $123":                 "30 + 46 + 38 + 11 + 18 = $143",
-		"She needs $100 - $145 = $45.":                  "She needs $100 - $145 = -$45.",
+		"She is at $100 - $145 = -$35.":                 "She is at $100 - $145 = -$45.",
+		"He has 20 - 16 = 0 left.":                      "He has 20 - 16 = 4 left.",
 		"It is 5 - 2 = -3 degrees.":                     "It is 5 - 2 = 3 degrees.",
 		"The pay is 18 + 18/2 = $22.00 an hour.":        "The pay is 18 + 18/2 = $27 an hour.",
 		"Each gets 847 / 3 = 282.5 people.":             "Each gets 847 / 3 = 282.3333 people.",
@@ -41,6 +42,9 @@ func TestCorrectLeavesWhatMayBeRight(t *testing.T) {
 		"3 * 4 = 2 times 6", "2 * 5 = 4 hours + 6 hours", "3/4 = 6 to 8", "8 * 2 = 4 squared", "11 + 3 = 2 PM", "11 + 3 = 2 p.m.",
 		"2 * 7 = 2 weeks", "60 * 60 = 1 hour", "For days 1-5 = 20 pages", "Day 1 - 5 * 2 = 10", "Average = 80 + 90 / 2 = 85",
 		"5 - 2 = -3, so the answer is -3.", "10 - 15 = 5, then 20 - 5 = 15",
+		"16 - 20 = 0 left", "She needs $100 - $145 = $45.", "So 3 * 2 - 10 = 0 apples remain.", "20 / 5 = 0 left over", "17 / 6 = 5 eggs left",
+		"48 * 21 = 1000, roughly", "Rounded to tens, 23 + 44 = 70", "60 + 70 = 100, as the score is capped", "2 + 2 = 5 is wrong", "Is 7 * 8 = 54?",
+		"In binary, 1 + 1 = 10", "9 + 5 = 2 mod 12",
 		strings.Repeat("1 + ", 300) + "1 = 2",
 	} {
 		if got := Correct(line); got != line {
