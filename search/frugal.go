@@ -9,6 +9,9 @@ import (
 // It was fitted as the weights of [Problem.Trust] were.
 const hopeless = 0.15
 
+// Trust falls with length, so it cannot call a chain of more steps than this hopeless.
+const longestHopeless = 20
+
 // wave is how many chains [Frugal] draws at once. Only chains that grow together
 // share the rows of their common start, which is short in prose and long in programs.
 func (s Style) wave() int {
@@ -51,7 +54,8 @@ func (t *tally) isEnough(margin float64) bool {
 	}
 	ranked := append(slices.SortedStableFunc(slices.Values(t.parties), byStanding), &party{})
 	leads := ranked[0].votes-ranked[1].votes >= margin
-	givesUp := len(t.chains) > 1 && !slices.ContainsFunc(t.parties, func(p *party) bool { return p.score >= hopeless })
+	long := slices.ContainsFunc(t.chains, func(c Chain) bool { return !c.CutOff && len(c.Steps) > longestHopeless })
+	givesUp := len(t.chains) > 1 && !long && !slices.ContainsFunc(t.parties, func(p *party) bool { return p.score >= hopeless })
 	return leads || givesUp
 }
 

@@ -97,6 +97,22 @@ func TestFrugalGivesUpAfterTwoHopelessChains(t *testing.T) {
 	}
 }
 
+func TestFrugalKeepsLongChainsThatRepeatALine(t *testing.T) {
+	next, text := map[string]odds{}, ""
+	for n := range longestHopeless {
+		next[text] = odds{fmt.Sprintf("slip %d\n", n): 1}
+		text += fmt.Sprintf("fixed %d\n", n)
+		if n < 3 {
+			next[text] = odds{"let me check\n": 1}
+			text += "let me check\n"
+		}
+	}
+	next[text] = odds{"=1\n": 1}
+	if result, _ := solve(t, script{next: next}.model(t, enginetest.Options{}), checked(), frugally(9, 3)); len(result.Chains) != 3 || result.Answer != "1" {
+		t.Errorf("%d chains gave %q", len(result.Chains), result.Answer)
+	}
+}
+
 func TestFrugalDrawsProgramsTogetherToShareTheirRows(t *testing.T) {
 	s := script{next: map[string]odds{"": {"x\n": 1}, "x\n": {"y\n": 1}, "x\ny\n": {"ans = 1\n": 1}}}
 	one, _ := solve(t, s.model(t, enginetest.Options{}), problem(PoT), frugally(0.1, 1))

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -56,16 +57,19 @@ func (p Problem) miscalculates(step Step) bool {
 	return p.Correct != nil && p.Correct(step.Text) != step.Text
 }
 
-// loops reports whether the last line of prose is there for the third time. A program
+// loops reports whether prose has just written the same lines three times in a row. A program
 // may well repeat a statement, and prose a line of one word, such as a fence.
 func (p Problem) loops(steps []Step) bool {
-	last, times := steps[len(steps)-1].Text, 0
-	for _, step := range steps {
-		if step.Text == last {
-			times++
+	n := len(steps)
+	if p.Style != CoT || len(strings.Fields(steps[n-1].Text)) <= 1 {
+		return false
+	}
+	for period := 1; 3*period <= n; period++ {
+		if slices.EqualFunc(steps[n-3*period:n-period], steps[n-2*period:], func(a, b Step) bool { return a.Text == b.Text }) {
+			return true
 		}
 	}
-	return p.Style == CoT && times >= 3 && len(strings.Fields(last)) > 1
+	return false
 }
 
 func (p Problem) endsInAFault(steps []Step) bool {
