@@ -1,6 +1,10 @@
 // Package answer reads the final answer out of a model's output and compares
 // answers. docs/answers.md gives the rules by example.
 //
+// Grading has three stages. A form finds the spans that claim to be the answer (prose.go).
+// A Rule reads one value from a span, or none where it offers two or a bound (commitment.go).
+// The Rule then compares values.
+//
 // An answer is a string in canonical form: reading it again gives it back
 // unchanged. That form is English, whatever the language of the text.
 // Every function takes time linear in its input.
@@ -25,7 +29,8 @@ var Types = []Type{Numbers, Letters, YesNo, YesNoMaybe, Dates, Texts, Math}
 
 // A Tolerance is how far apart two equal numbers may be: within either bound.
 // Each is finite and not negative, and means the decimal that it prints as, so
-// 0.001 is exactly 1/1000.
+// 0.001 is exactly 1/1000. A Relative of 1e-6 or less only allows for rounding:
+// it never makes two integers equal.
 type Tolerance struct {
 	Absolute float64 `json:"absolute"`
 	Relative float64 `json:"relative"`

@@ -55,7 +55,7 @@ func TestNotation(t *testing.T) {
 		"15%": "15", `15\%`: "15", "approx. 3.5": "3.5", "...5": "5",
 
 		"−3": "-3", "–3": "-3", "-$5": "-5", "$-5": "-5", `-\$5`: "-5", "negative 4": "-4",
-		"size-8 shoes": "8", "3-4 days": "3",
+		"size-8 shoes": "8", "3-4 days": none,
 
 		"1,234,567.89": "1234567.89", "12,34,567": "1234567", "1,00,000": "100000", "1,000km": "1000",
 		"9{,}500": "9500", `10\,000`: "10000", `1,\!000`: "1000", "70\u202f000": "70000",
@@ -161,7 +161,7 @@ func TestEqual(t *testing.T) {
 		{"18", "18.001", true},
 		{"18", "18.0011", false},
 		{"3", "-3", false},
-		{"1000000000000", "1000000000999", true},
+		{"1000000000000", "1000000000999", false},
 		{"1000000000000", "1000000001001", false},
 		{"1e400", "2e400", false},
 		{"0", "-0.0", true},
@@ -179,7 +179,7 @@ func TestTolerance(t *testing.T) {
 	within := func(absolute, relative float64) answer.Rule {
 		return answer.Kind{Type: answer.Numbers, Tolerance: answer.Tolerance{Absolute: absolute, Relative: relative}}.Rule(nil)
 	}
-	checkEqual(t, within(0, 1e-6), true, [][2]string{{"999999", "1000000"}, {"0.3333333", "1/3"}, {"0", "0.0"}, {"1.6e-19", "1.6000001e-19"}}...)
+	checkEqual(t, within(0, 1e-6), true, [][2]string{{"999.999", "1000"}, {"0.3333333", "1/3"}, {"0", "0.0"}, {"1.6e-19", "1.6000001e-19"}}...)
 	checkEqual(t, within(0, 1e-6), false, [][2]string{{"999998.9", "1000000"}, {"0.333", "1/3"}, {"1.6e-19", "3.2e-19"}, {"0", "1.6e-19"}}...)
 	// As a float64, 0.3 is a little under 3/10.
 	checkEqual(t, within(0.3, 0), true, [2]string{"1", "1.3"})
@@ -188,31 +188,36 @@ func TestTolerance(t *testing.T) {
 
 func TestConcludes(t *testing.T) {
 	for line, want := range map[string]bool{
-		"So the answer is 18.\n":      true,
-		"The final answer is yes":     true,
-		"Answer: 18":                  true,
-		"**Final Answer:** $18":       true,
-		`She makes $\boxed{18}$.`:     true,
-		"#### -3":                     true,
-		"So the answer is (b).":       true,
-		"So the answer is >.":         true,
-		"The answer is St. Louis.":    true,
-		"#### B":                      true,
-		"#### yes":                    true,
-		"#### May 1, 2021":            true,
-		"#### A closer look":          false,
-		"The answer is...":            false,
-		"The answer is":               false,
-		"The answer is:\n":            false,
-		"**Answer:**":                 false,
-		`\boxed{}`:                    false,
-		"####":                        false,
-		"#### Step 1":                 false,
-		"#### 1. Count the eggs":      false,
-		"Step 1: She has 16 eggs.":    false,
-		"Cost: 5":                     false,
-		"To find the answer, add 5.":  false,
-		"She makes **18** every day.": false,
+		"So the answer is 18.\n":   true,
+		"The final answer is yes":  true,
+		"Answer: 18":               true,
+		"**Final Answer:** $18":    true,
+		`She makes $\boxed{18}$.`:  true,
+		"#### -3":                  true,
+		"So the answer is (b).":    true,
+		"So the answer is >.":      true,
+		"The answer is St. Louis.": true,
+		"#### B":                   true,
+		"#### yes":                 true,
+		"#### May 1, 2021":         true,
+		"#### A closer look":       false,
+		"The answer is...":         false,
+		"The answer is":            false,
+		"The answer is:\n":         false,
+		"**Answer:**":              false,
+		`\boxed{}`:                 false,
+		"####":                     false,
+		"#### Step 1":              false,
+		"#### 1. Count the eggs":   false,
+		"Step 1: She has 16 eggs.": false,
+		"To find the answer we note that a box is 5 kg.": false,
+		"The answer to the first part is 5.":             false,
+		"The answer should be a place with 2 doors.":     false,
+		"The answer (in digits) is 5.":                   true,
+		"<answer>5</answer>":                             true,
+		"Cost: 5":                                        false,
+		"To find the answer, add 5.":                     false,
+		"She makes **18** every day.":                    false,
 	} {
 		if got := answer.Concludes(line); got != want {
 			t.Errorf("Concludes(%q) = %v", line, got)

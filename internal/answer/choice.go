@@ -27,7 +27,11 @@ const (
 var (
 	// endsInList matches an output that stops while it goes through the options.
 	endsInList = regexp.MustCompile(`(?m)(?:^[ *-]*\(?[A-Za-z][.)].*\n?){2}\s*\z`)
-	separator  = regexp.MustCompile(`(?i)^\s*(?:,? ?and\s|[,&/])\s*`)
+	listItem   = regexp.MustCompile(`(?m)^[ *-]*\(?[A-Za-z][.)]`)
+	separator  = regexp.MustCompile(`(?i)^\s*(?:,? ?(?:and(?: also)?|as well as)\s|[,;&/+])\s*`)
+	// otherOptions starts a clause about other options, and approval is the rest of one that accepts them.
+	otherOptions = regexp.MustCompile(`[,;] (?:and |while |whereas )?(?:[Oo]ptions? )?\(?[A-Za-z]\)?(?:(?:,|,? and|,? or) \(?[A-Za-z]\)?)* (?:is|are|was|were|does|do|has|have|would|can|cannot|fails?)(?:n['’]t)?\b`)
+	approval     = regexp.MustCompile(`(?i)^ (?:be )?(?:also|both|all|too|equally|as well|correct|right|true|valid|possible|acceptable)\b`)
 	// reason starts the part of a statement that may discuss the other options.
 	reason = regexp.MustCompile(`(?i)[.;!?]\s|\b(?:because|since|as|but|not|while)\b`)
 )
@@ -38,7 +42,7 @@ func (r choiceRule) FromProse(text string) (string, bool) {
 	alone := func(line string) bool {
 		return !listing && (m.whole(line) != noOption || r.foreign && m.whole(r.gloss(tidy(line))) != noOption)
 	}
-	choiceForm := form{dialect: r.dialect, cut: wholeLine, alone: alone, stressed: func(span, _ string) bool { return alone(span) }}
+	choiceForm := form{dialect: r.dialect, cut: wholeLine, alone: alone, stressed: func(span, _ string) bool { return alone(span) }, concluded: complement}
 	for statement, l := range choiceForm.statements(text) {
 		m.writtenIn = &l
 		index := m.stated(tidy(statement))
@@ -47,6 +51,14 @@ func (r choiceRule) FromProse(text string) (string, bool) {
 		}
 		if index != noOption {
 			return r.answer(index)
+		} else if m.hedged {
+			return "", false
+		}
+	}
+	// A reply may give its option first, unless it goes through them all.
+	if first := firstLine(text); r.markers(text) == nil && len(listItem.FindAllStringIndex(text, 2)) == 1 && listItem.MatchString(first) {
+		if _, option := cutLabel(tidy(first)); m.byText(option) != noOption {
+			return r.answer(m.whole(first))
 		}
 	}
 	verdict, _ := verdictRule{r.dialect, r.threeWay}.FromProse(text)
@@ -112,6 +124,7 @@ func (m *menu) whole(text string) int {
 // stated returns the option that a statement opens with, unless it goes on to
 // offer another.
 func (m *menu) stated(statement string) int {
+	statement = withoutDismissals(statement)
 	index, rest := m.opening(statement)
 	if index == noOption {
 		sentence := firstSentence(statement)
@@ -120,15 +133,31 @@ func (m *menu) stated(statement string) int {
 		}
 	}
 	rest = m.englishConnectives(rest)
-	if hedge.MatchString(rest) {
+	if index != noOption && (otherCase.MatchString(rest) || alsoPossible.MatchString(rest)) {
+		m.hedged = true
 		return noOption
 	}
-	if n := len(separator.FindString(rest)); n > 0 || strings.HasPrefix(rest, " (") {
+	if hedge.MatchString(rest) {
+		if other, _ := m.opening(rest[len(hedge.FindString(rest)):]); !m.same(index, other) {
+			m.hedged = true
+			return noOption
+		}
+	}
+	if n := max(len(separator.FindString(rest)), len(alternative.FindString(rest))); n > 0 || strings.HasPrefix(rest, " (") {
 		if other, _ := m.opening(strings.TrimSpace(rest[n:])); other != noOption && !m.same(index, other) {
+			m.hedged = true
 			return noOption
 		}
 	}
 	return index
+}
+
+// withoutDismissals cuts a statement where it goes on to reject other options.
+func withoutDismissals(statement string) string {
+	if at := otherOptions.FindStringIndex(statement); at != nil && !approval.MatchString(statement[at[1]:]) {
+		return statement[:at[0]]
+	}
+	return statement
 }
 
 // opening returns the option that s starts with, after filler, and what follows
@@ -143,7 +172,11 @@ func (m *menu) opening(s string) (index int, rest string) {
 			}
 		}
 		if index, rest := cutLetter(s); index != noOption {
-			if !m.offers(index) || secondLetter.MatchString(upTo(reason, m.englishConnectives(rest))) {
+			if !m.offers(index) {
+				break
+			}
+			if secondLetter.MatchString(upTo(reason, m.englishConnectives(rest))) {
+				m.hedged = true
 				break
 			}
 			return index, rest

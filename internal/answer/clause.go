@@ -22,11 +22,12 @@ var (
 	hedge = regexp.MustCompile(`(?i)^[\s,(*"'”’]*or\s`)
 
 	filler = regexp.MustCompile(`(?i)^(?:an?|the|that|this|there|it|it['’]s|is|was|will|would|be|in|on|at` +
-		`|so|thus|hence|therefore|then|clearly|definitely|actually|probably|most|likely|statement|sentence|claim)[, ]+`)
+		`|so|thus|hence|therefore|then|clearly|definitely|actually|probably|most|likely|definite|clear|resounding|obviously|certainly|indeed|simply|statement|sentence|claim)[, ]+`)
 
 	// boldMark spares the power in 2**3.
-	boldMark = regexp.MustCompile(`\B\*\*|\*\*\B`)
-	box      = regexp.MustCompile(`\\boxed\{([^{}]*)\}`)
+	boldMark        = regexp.MustCompile(`\B\*\*|\*\*\B`)
+	doublyBracketed = regexp.MustCompile(`^\[\[(\pL+)\]\]`)
+	box             = regexp.MustCompile(`\\boxed\{([^{}]*)\}`)
 )
 
 // tidy removes bold, LaTeX's wrappers of text, and what a marker leaves behind.
@@ -38,6 +39,9 @@ func tidy(s string) string {
 		s = boldMark.ReplaceAllString(s, "")
 	}
 	s = strings.TrimSpace(s)
+	if strings.HasPrefix(s, "[[") {
+		s = doublyBracketed.ReplaceAllString(s, "$1")
+	}
 	for _, lead := range []string{":", "：", ",", "，", "、", "- ", "— "} {
 		if rest, ok := strings.CutPrefix(s, lead); ok && word.MatchString(rest) {
 			s = strings.TrimSpace(rest)

@@ -22,26 +22,36 @@ var (
 		`|(?:` + monthName + ` ` + dayOfMonth + `|` + dayOfMonth + ` (?:of )?` + monthName + `),? (\d{4}))` + timeOfDay + `\b`)
 
 	// otherDay comes before a date that is not the one meant.
-	otherDay = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\bafter|\bbefore)(?: on)? $`)
+	otherDay = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\bafter|\bbefore|\bbetween|\d(?:st|nd|rd|th)? or|\b(?:earlier|later) than)(?: on)? $`)
+	// dateRange is all that stands between two dates of a list or a range.
+	dateRange = regexp.MustCompile(`(?i)^\s*(?:,|and|to|through|[-–/])\s*$`)
 
 	// The first layout is the most common, and all accept leading zeros.
 	dateLayouts = []string{"1/2/2006", "2006-1-2", time.DateTime, "2006/1/2", "Jan 2 2006"}
 )
 
 func (r dateRule) FromProse(text string) (string, bool) {
+	isDate := func(s string) bool { return soleDate(r.isoDates(s, r.first)) != "" }
 	dateForm := form{
 		dialect:  r.dialect,
 		cut:      wholeLine,
-		alone:    func(line string) bool { return soleDate(line) != "" },
-		stressed: func(span, _ string) bool { return soleDate(span) != "" },
+		alone:    isDate,
+		stressed: func(span, _ string) bool { return isDate(span) },
 	}
-	for statement := range dateForm.statements(plainScript(r.ownText(text))) {
-		s := tidy(statement)
-		s = s[strings.LastIndexByte(upTo(sentenceEnd, s), '=')+1:]
+	for statement, l := range dateForm.statements(plainScript(r.ownText(text))) {
+		s := strings.Join(strings.Fields(r.englishConnectives(r.isoDates(tidy(statement), l))), " ")
 		before, answer, after := cutDate(s)
-		if answer != "" && !sentenceEnd.MatchString(before) && !otherDay.MatchString(before) && !hedge.MatchString(r.englishConnectives(after)) {
-			return answer, true
+		if claim := upTo(remark, upTo(sentenceEnd, after)); strings.Contains(claim, "=") {
+			before, answer, after = cutDate(after[strings.LastIndexByte(claim, '=')+1:])
 		}
+		if answer == "" || sentenceEnd.MatchString(before) || otherDay.MatchString(before) {
+			continue
+		}
+		between, second, _ := cutDate(after)
+		if second != answer && (hedge.MatchString(after) && strings.ContainsAny(after, "0123456789") || second != "" && (alternative.MatchString(between) || dateRange.MatchString(between))) {
+			break
+		}
+		return answer, true
 	}
 	return "", false
 }

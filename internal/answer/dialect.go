@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
@@ -24,6 +25,9 @@ type wordList struct {
 	Scales                           map[int64][]string
 	ScalesLead                       bool `yaml:"scales_lead"`
 	Minus, Abbreviations, Counters   []string
+	Bounds, Ranges, About            []string
+	BoundsAfter                      []string `yaml:"bounds_after"`
+	Months, Numerals                 string
 }
 
 //go:embed words.yaml
@@ -66,11 +70,13 @@ type dialect struct {
 	verdicts    vocabulary[string]
 	connectives vocabulary[string] // in English
 	letters     vocabulary[string] // in Latin
+	months      vocabulary[time.Month]
+	numerals    vocabulary[int]
 
 	scales, leadingScales vocabulary[scaleWord]
 
-	copulas, lookalikes, filler, endings, minus, abbreviations, counters phrases
-	negations, denials, remainders                                       phrases
+	copulas, lookalikes, filler, endings, minus, abbreviations, counters    phrases
+	negations, denials, remainders, boundsBefore, boundsAfter, prepositions phrases
 }
 
 var english = &dialect{first: inEnglish, newQuestion: questionLabel(nil)}
@@ -118,6 +124,13 @@ func (d *dialect) learn(l locale, w wordList) {
 	d.connectives.add("or", w.Or...)
 	d.connectives.add("and", w.And...)
 	d.connectives.add("because", w.Because...)
+	d.connectives.add("to", w.Ranges...)
+	for i, names := range strings.Fields(w.Months) {
+		d.months.add(time.Month(i+1), strings.Split(names, "|")...)
+	}
+	for n, names := range strings.Fields(w.Numerals) {
+		d.numerals.add(min(n, 20)+10*max(0, n-20), strings.Split(names, "|")...)
+	}
 	// In other scripts, any word may follow a letter.
 	for _, copula := range w.Is {
 		if unicode.In(firstRune(copula), unicode.Latin, unicode.Greek) {
@@ -137,6 +150,7 @@ func (d *dialect) learn(l locale, w wordList) {
 		&d.copulas: w.Is, &d.lookalikes: w.Lookalikes, &d.filler: w.Filler, &d.endings: w.Endings,
 		&d.minus: w.Minus, &d.abbreviations: w.Abbreviations, &d.counters: w.Counters,
 		&d.negations: w.Not, &d.denials: w.Denials, &d.remainders: w.Remainders,
+		&d.boundsBefore: w.Bounds, &d.boundsAfter: w.BoundsAfter, &d.prepositions: w.About,
 	} {
 		v.add(struct{}{}, list...)
 	}

@@ -80,7 +80,7 @@ func TestSeparators(t *testing.T) {
 		"ar de": {"الإجابة: ٢٫١٢٥": "2.125"},
 		"ja":    {"答え：１，２３４．５": "1234.5", "答え：－３": "-3", "答え：18、20ではない": "18"},
 		"pt":    {"Resposta: 70.000": "70000", "Resposta: 2,5": "2.5"},
-		"xx ?":  {"Answer: 70.000": "70", "Answer: 2,5": none, "Answer: 70 000": "70"},
+		"xx ?":  {"Answer: 70.000": "70", "Answer: 2,5": none, "Answer: 70 000": "70000"},
 		"":      {"Answer: ১৮": "18", "Answer：𝟙𝟠": "18", "Answer: 70.000": "70"},
 	}, answer.Numbers)
 }
@@ -112,7 +112,7 @@ func TestWhatIsDeniedIsNoAnswer(t *testing.T) {
 	checkProse(t, byLanguages{
 		"de": {
 			"Die Antwort ist nicht 18, sondern 20.": none, "Die Antwort ist also nicht **18**.": none, "Antwort: 20\nDie Antwort ist nicht 18.": "20",
-			"Antwort: 18 nicht verkaufte Eier": "18", "Antwort: nicht mehr als 18": "18", "Antwort: 18, nicht 20": "18",
+			"Antwort: 18 nicht verkaufte Eier": "18", "Antwort: nicht mehr als 18": none, "Antwort: 18, nicht 20": "18",
 		},
 		"hi": {"उत्तर 18 नहीं है।": none, "उत्तर: 18 छात्र नहीं आए।": "18"},
 		"ja": {"答えは18ドルではありません。": none, "答えは**18**ではない。": none},
@@ -155,7 +155,7 @@ func TestScales(t *testing.T) {
 		"hi": {"उत्तर: 1 लाख 20 हज़ार रुपये": "120000", "उत्तर: 2.5 करोड़": "25000000"},
 		"bn": {"উত্তর: ৭০ হাজার টাকা": "70000"},
 		"de": {"Antwort: 2,5 Millionen Euro": "2500000", "Antwort: 3 Mio. €": "3000000", "Antwort: 3 Millionäre": "3", "Antwort: minus 4": "-4"},
-		"es": {"Respuesta: 70 mil": "70000", "Respuesta: 2 mil millones": "2000000000", "Respuesta: 5 millas": "5", "Respuesta: al menos 5": "5"},
+		"es": {"Respuesta: 70 mil": "70000", "Respuesta: 2 mil millones": "2000000000", "Respuesta: 5 millas": "5", "Respuesta: al menos 5": none},
 		"ru": {"Ответ: 70 тыс. рублей": "70000"},
 		"fr": {"Réponse : 18 mille-feuilles": "18", "Réponse : 2 millions et demi": none},
 		"vi": {"Đáp án: 2 triệu 500 nghìn": "2500000", "Đáp án: 2 triệu rưỡi": none, "Đáp án: 2 triệu 5": none, "Đáp án: 3 tỷ lệ": "3"},

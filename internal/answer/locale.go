@@ -36,9 +36,9 @@ func localeOf(code string) locale {
 
 var (
 	// digitRun takes in everything that may be one number in some language.
-	digitRun = regexp.MustCompile(`\d+(?:(?:[., '’~]|\\[ ;:])\d+)*`)
+	digitRun = regexp.MustCompile(`\d+(?:(?:[., '’~]|\\[ ;:])\d+)*(?:-\pL)?`)
 	// gapGrouped is the start of a run that has gaps between its thousands.
-	gapGrouped = regexp.MustCompile(`^([1-9]\d{0,2}(?:[^\d.,]+\d{3})+)(?:\D|$)`)
+	gapGrouped = regexp.MustCompile(`^([1-9]\d{0,2}(?:[^\d.,]+\d{3})+)(?:[^\d-]|$)`)
 	nonDigits  = regexp.MustCompile(`\D+`)
 	punctuated = regexp.MustCompile(`\d+(?:[.,]\d+)+`)
 

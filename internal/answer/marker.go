@@ -15,8 +15,20 @@ import (
 // maxTerse bounds, in bytes, the answer after a marker that has no verb or colon.
 const maxTerse = 120
 
+const (
+	bracketed = `[(\[][^()\[\]\n]+[)\]]`
+	// aside is what may stand between "answer" and its verb: "(in digits)", ", then," or "to this question".
+	aside = `(?:[* ]*(?:` + bracketed + `|,[^,.\n]+,|[—–][^—–.\n]+[—–]|\b(?:here|then|now|therefore|thus|really|actually)` +
+		`|\b(?:to|for|in|as|rounded|expressed|I|we|you|that)(?: (?:["“][^"”\n]+["”]|[\pL\d'’#()/-]+)){1,8}?)){0,2}`
+)
+
 var (
-	strongMarker = regexp.MustCompile(`(?i)\banswer[* ]+is\b|\banswer[* ]*[:：]|\\boxed\b|####`)
+	strongMarker = regexp.MustCompile(`(?i)\banswer` + aside + `[* ]+is\b|\banswer(?: ?` + bracketed + `)?[* ]*[:：]|\\boxed\b|` +
+		`(?m:^[#* ]*(?:final answer|[#*] ?answer)[* ]*\r?$)|####`)
+	setOff    = regexp.MustCompile(`^(?:` + bracketed + `|（[^（）\n]+）|,[\pL ]+,)`)
+	oneWordOn = regexp.MustCompile(`^[\pL\pM'’]+ `)
+	purpose   = regexp.MustCompile(`(?i)\bto (?:\pL+ (?:at |out )?(?:the|an|our) (?:final )?)?$`)
+	earlyPart = regexp.MustCompile(`(?i)\b(?:(?:first|previous) (?:part|step)|step \d|so far)\b`)
 	// leadOn is the rest of "Die Antwort lautet also:", whose answer is on the next line.
 	leadOn = regexp.MustCompile(`^[\pL\pM ,、]{1,30}[:：][* ]*(?:\r?\n|$)`)
 )
@@ -40,8 +52,16 @@ type marker struct {
 // marker before them, or else in English.
 func (d *dialect) markers(text string) []marker {
 	var found []marker
-	for _, at := range strongMarker.FindAllStringIndex(text, -1) {
-		found = append(found, marker{span{at[0], at[1]}, inEnglish})
+	start := 0
+	for line := range strings.Lines(text) {
+		if mentions(line, "answer", `\boxed`, "####") {
+			for _, at := range strongMarker.FindAllStringIndex(line, -1) {
+				if !isOnTheWay(line[:at[0]], line[at[0]:at[1]]) {
+					found = append(found, marker{span{start + at[0], start + at[1]}, inEnglish})
+				}
+			}
+		}
+		start += len(line)
 	}
 	if !d.foreign {
 		return found
@@ -61,6 +81,12 @@ func (d *dialect) markers(text string) []marker {
 	return found
 }
 
+// isOnTheWay reports whether a marker's many words belong to a step, as in "To find the answer
+// we note that a box is" and "the answer to the first part is".
+func isOnTheWay(before, marker string) bool {
+	return len(strings.Fields(marker)) > 2 && (purpose.MatchString(tail(before)) || earlyPart.MatchString(marker))
+}
+
 // markerEnd returns where the marker ends that a word for "answer" starts, if it starts one.
 func (d *dialect) markerEnd(text string, noun span) (end int, ok bool) {
 	// One character, such as 答, is also the end of longer words.
@@ -73,13 +99,28 @@ func (d *dialect) markerEnd(text string, noun span) (end int, ok bool) {
 		return noun.end, true
 	}
 	rest := strings.TrimLeft(text[noun.end:], "* \u202f")
-	if r := firstRune(rest); r == ':' || r == '：' {
-		return len(text) - len(rest) + utf8.RuneLen(r), true
+	link := d.afterAside(rest)
+	if r := firstRune(link); r == ':' || r == '：' {
+		return len(text) - len(link) + utf8.RuneLen(r), true
 	}
-	if copula, after := d.copulas.cut(rest); copula != nil {
+	if verb, after := d.copulas.cut(link); verb != nil {
 		return len(text) - len(after) + len(strings.TrimRight(leadOn.FindString(after), "\r\n")), true
 	}
 	return noun.end, d.isTerse(rest[:min(len(rest), maxTerse)])
+}
+
+// afterAside passes over "(in Euro)", ", entonces," or "à la question" at the start of s.
+func (d *dialect) afterAside(s string) string {
+	s = strings.TrimLeft(s[len(setOff.FindString(head(s))):], "* \u202f")
+	if !d.prepositions.opens(s) {
+		return s
+	}
+	for rest, words := s, 0; words <= maxLabelWords; words++ {
+		if rest = rest[len(oneWordOn.FindString(head(rest))):]; d.copulas.opens(rest) {
+			return rest
+		}
+	}
+	return s
 }
 
 // isTerse reports whether the clause that s starts with is an answer and at most a verb. Only
@@ -88,7 +129,7 @@ func (d *dialect) isTerse(s string) bool {
 	s, _, _ = strings.Cut(firstSentence(d.withoutAbbreviations(plainScript(s))), ", ")
 	s = tidy(strings.TrimLeft(s, "=–"))
 	verdict, rest := verdictRule{d, true}.cutVerdict(s, d.first)
-	return verdict != "" && !word.MatchString(rest) || soleLetter(d.gloss(s)) != noOption || d.standsAlone(s)
+	return soleDate(d.isoDates(d.withoutEndings(s), d.first)) != "" || verdict != "" && !word.MatchString(rest) || soleLetter(d.gloss(s)) != noOption || d.standsAlone(s)
 }
 
 var everyLanguage = sync.OnceValue(func() *dialect {

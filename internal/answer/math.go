@@ -18,7 +18,7 @@ var (
 	formula   = regexp.MustCompile(`^(?:\$\$((?:\\.|[^$\\])+)\$\$|\$((?:\\.|[^$\\])+)\$|\\\((.+?)\\\)|\\\[(.+?)\\\])`)
 	andAlso   = regexp.MustCompile(`^(?:,? (?:and|or) |, ?)`)
 	fullStop  = regexp.MustCompile(`\.\**(?:\s|$)|。`)
-	withUnits = regexp.MustCompile(`^(-?\$?[\d.,/]*\d)(?: \pL{3,})+$`)
+	withUnits = regexp.MustCompile(`^(-?\$?[\d.,/]*\d) \pL{3,}(?: \pL+)*$`)
 
 	// notProse is the letters that an expression may hold, other than its variables.
 	notProse  = regexp.MustCompile(`\\(?:text[a-z]*|math[a-z]+|mbox|operatorname|begin|end) ?\{[^{}]*\}|\\[a-zA-Z]+|sqrt|sin|cos|tan|log`)
@@ -44,8 +44,19 @@ func IsInteger(answer string) bool { return integer.MatchString(answer) }
 type mathRule struct{ *dialect }
 
 func (r mathRule) FromProse(text string) (string, bool) {
-	text = r.ownText(text)
+	answer, ok := r.find(r.withBoxesJoined(r.ownWords(text), func(string) string { return ", " }))
+	// In anything longer than one figure, a comma may part a list.
+	if figure := symbols.Replace(answer); r.decimalComma && fraction.MatchString(figure) && !twoWays.MatchString(figure) {
+		return strings.Replace(figure, ",", ".", 1), true
+	}
+	return answer, ok
+}
+
+func (r mathRule) find(text string) (string, bool) {
 	if contents, boxed := lastBox(text); boxed {
+		if _, after, closed := strings.Cut(text[max(0, strings.LastIndex(text, "{"+contents+"}")):], contents+"}"); closed && contents != "" {
+			contents += measureOf(after)
+		}
 		return expression(contents)
 	}
 	mathForm := form{
@@ -54,16 +65,22 @@ func (r mathRule) FromProse(text string) (string, bool) {
 		alone:    isFormula,
 		stressed: func(span, _ string) bool { return isFormula(span) && !numberedTitle.MatchString(span) },
 	}
+	marked := false
 	for statement := range mathForm.markedStatements(text) {
-		if answer, ok := statedExpression(statement); ok {
+		if answer, ok := statedExpression(r.englishConnectives(statement)); ok {
+			return answer, true
+		} else if answer, ok := closingExpression(statement); ok {
 			return answer, true
 		}
+		marked = marked || word.MatchString(statement)
 	}
 	// The last line of a longer output may be any step of it.
 	if text = strings.TrimSpace(text); !strings.Contains(text, "\n") && isFormula(text) {
 		return statedExpression(text)
+	} else if marked {
+		return "", false
 	}
-	return "", false
+	return closingExpression(text)
 }
 
 func (mathRule) FromValue(text string) (string, bool) {
@@ -158,13 +175,19 @@ func statedExpression(statement string) (string, bool) {
 	s := strings.TrimLeft(strings.TrimSpace(statement), ":：* ")
 	var list []string
 	for contents, rest := cutFormula(s); contents != ""; contents, rest = cutFormula(rest) {
-		list = append(list, contents)
+		list = append(list, contents+measureOf(rest))
 		rest = rest[len(andAlso.FindString(rest)):]
 	}
 	if list != nil {
 		return expression(strings.Join(list, ", "))
 	}
-	s = withUnits.ReplaceAllString(strings.TrimRight(upTo(fullStop, s), "* "), "$1")
+	s = strings.TrimRight(upTo(explanation, upTo(fullStop, s)), "* ")
+	if spelled := inFigures(s); underHundred.MatchString(s) && soleNumber(spelled) != nil {
+		s = spelled
+	}
+	if m := withUnits.FindStringSubmatch(s); m != nil && !notUnit.MatchString(s) {
+		s = m[1] + measureOf(s[len(m[1]):])
+	}
 	if !word.MatchString(s) || hasProse(s) {
 		return "", false
 	}

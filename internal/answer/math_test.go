@@ -33,7 +33,7 @@ func TestMathInProse(t *testing.T) {
 		`$x^2$`:                                                 "x^2",
 		`The answer is $\frac{1}{`:                              none,
 		`The answer is the sum of $1$ and $2$.`:                 none,
-		`The answer is $18, which is $2 more.`:                  none,
+		`The answer is $18, which is $2 more.`:                  "$18",
 		`The answer is $18. She had $2.`:                        "$18",
 		`The answer is not 5.`:                                  none,
 		"Squaring gives\n$x^2 = 4$":                             none,

@@ -13,7 +13,9 @@ import (
 type menu struct {
 	choiceRule
 	// writtenIn is the language of the prose being read, and nil for a value or a gold.
-	writtenIn  *locale
+	writtenIn *locale
+	// hedged says that a statement has offered two options.
+	hedged     bool
 	keys       []string
 	quantities []quantity
 }

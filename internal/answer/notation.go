@@ -89,20 +89,6 @@ func cutNumber(s string) (before string, x *big.Rat, after string) {
 	return s[:at[0]], x, s[at[1]:]
 }
 
-// statedNumber returns the first number after the statement's last "=", or else
-// its first number. It is nil if there is none, or if the statement rejects it.
-func statedNumber(statement string) *big.Rat {
-	s := plain(statement)
-	if result := s[strings.LastIndexByte(s, '=')+1:]; strings.ContainsAny(result, "0123456789") {
-		s = result
-	}
-	before, x, after := cutNumber(s)
-	if operatorBefore.MatchString(before) || operatorAfter.MatchString(after) || endsInNegation.MatchString(before) {
-		return nil
-	}
-	return x
-}
-
 // soleNumber returns the number that s is, or nil.
 func soleNumber(s string) *big.Rat {
 	if _, _, ok := cutDigits(strings.TrimPrefix(s, "-")); ok {

@@ -3,6 +3,7 @@ package answer
 import (
 	"math/big"
 	"strconv"
+	"strings"
 )
 
 type numberRule struct {
@@ -13,19 +14,53 @@ type numberRule struct {
 func (r numberRule) FromProse(text string) (string, bool) {
 	numberForm := form{
 		dialect:  r.dialect,
-		cut:      firstSentence,
-		alone:    r.standsAlone,
-		stressed: func(span, _ string) bool { return r.isFigure(span) },
+		cut:      withAlternative,
+		alone:    func(line string) bool { return r.standsAlone(line) || standsAlone(inFigures(plain(line))) },
+		stressed: func(span, _ string) bool { return r.isFigure(span) || standsAlone(inFigures(span)) },
+		direct: func(statement string) bool {
+			before, x, _ := cutNumber(inFigures(plain(statement)))
+			return x != nil && opensWithValue.MatchString(before)
+		},
+		concluded: withOneNumber,
 	}
-	text = r.withoutAbbreviations(plainScript(r.ownText(text)))
+	text = r.withoutAbbreviations(plainScript(withBoxesWidened(r.ownText(text))))
 	habits := r.habitsOf(text)
 	for statement, l := range numberForm.statements(text) {
 		l.habits = habits
-		if x := statedNumber(r.figures(statement, l)); x != nil {
+		if x, evasive := r.claimedNumber(statement, l); x != nil {
 			return canonical(x)
+		} else if evasive {
+			break
 		}
 	}
 	return "", false
+}
+
+// withAlternative returns a line's first sentence, and the next too if that starts "Or maybe".
+func withAlternative(line string) string {
+	first := firstSentence(line)
+	if rest, ok := strings.CutPrefix(line, first); ok && alternative.MatchString(rest) {
+		return first + " " + firstSentence(strings.TrimLeft(rest, ". "))
+	}
+	return first
+}
+
+// withOneNumber returns a sentence that tells one number or works one out, and otherwise "".
+func withOneNumber(sentence string) string {
+	_, _, after := cutNumber(fromSubject(inFigures(plain(sentence))))
+	if result, ok := resultOf(after); ok {
+		_, _, after = cutNumber(result)
+	}
+	for range maxClauses {
+		before, x, rest := cutNumber(after)
+		if x == nil {
+			return sentence
+		} else if !circumstance.MatchString(before) {
+			break
+		}
+		after = rest
+	}
+	return ""
 }
 
 func (numberRule) FromValue(text string) (string, bool) {
@@ -48,6 +83,13 @@ func (r numberRule) Equal(a, b string) bool {
 // residue bounds what floating point leaves of a zero, as in 0.1 + 0.2 - 0.3.
 var residue = big.NewRat(1, 1e14)
 
+const (
+	// rounding is the largest relative tolerance that is taken to allow only for rounding.
+	rounding = 1e-6
+	// halfCent is as far as rounding may move a number, unless a float64 holds it less closely.
+	halfCent = 0.005
+)
+
 // equal is false if either number is nil.
 func (t Tolerance) equal(x, y *big.Rat) bool {
 	if x == nil || y == nil {
@@ -62,9 +104,11 @@ func (t Tolerance) equal(x, y *big.Rat) bool {
 	}
 	apart := distance(x, y)
 	within := func(limit *big.Rat) bool { return apart.Cmp(limit) <= 0 }
-	return within(absolute) ||
-		within(new(big.Rat).Mul(relative, abs(x))) ||
-		within(new(big.Rat).Mul(relative, abs(y)))
+	withinShare := func(share *big.Rat) bool {
+		return within(new(big.Rat).Mul(share, abs(x))) || within(new(big.Rat).Mul(share, abs(y)))
+	}
+	mayBeRounded := (!x.IsInt() || !y.IsInt()) && (within(asPrinted(halfCent)) || withinShare(residue))
+	return within(absolute) || withinShare(relative) && (t.Relative > rounding || mayBeRounded)
 }
 
 // asPrinted returns the shortest decimal that rounds to bound, or 0 if bound is

@@ -40,8 +40,11 @@ func (d *dialect) figures(statement string, l locale) string {
 		return statement
 	}
 	s := d.withoutEndings(tidy(statement))
-	negative, s := d.minus.cut(s)
-	s = plain(d.englishSeparators(symbols.Replace(d.fromHan(strings.TrimLeft(s, " "))), l))
+	var negative []struct{}
+	if !d.boundsBefore.opens(s) { // "moins de 5"
+		negative, s = d.minus.cut(s)
+	}
+	s = plain(d.englishSeparators(symbols.Replace(d.fromNumeral(d.fromHan(strings.TrimLeft(s, " ")))), l))
 	s = d.multiplyOut(d.scalesLast(partsOf.ReplaceAllString(s, "$2/$1")))
 	if negative != nil {
 		return "-" + s

@@ -36,6 +36,12 @@ type form struct {
 	// stressed reports whether text in bold or after "####" is an answer rather
 	// than a title or emphasis. after is the text that follows it.
 	stressed func(span, after string) bool
+	// direct reports whether a statement gives an answer at once. It is nil for
+	// the types that read an answer only at a statement's start.
+	direct func(statement string) bool
+	// concluded returns the part of a concluding sentence that may be its answer.
+	// It is nil if all of it may.
+	concluded func(sentence string) string
 }
 
 // wholeLine is the cut of the types that find the end of an answer themselves.
@@ -62,7 +68,7 @@ func Concludes(line string) bool { return ConcludesIn(line) }
 
 // ConcludesIn is [Concludes] for prose in other languages, which are as for [Kind.RuleIn].
 func ConcludesIn(line string, languages ...string) bool {
-	for statement := range dialectOf(languages).anyForm().markedStatements(plainScript(line)) {
+	for statement := range dialectOf(languages).anyForm().markedStatements(plainScript(withPlainMarkers(line))) {
 		if word.MatchString(firstSentence(statement)) || symbolSentence.MatchString(statement) {
 			return true
 		}
@@ -70,10 +76,17 @@ func ConcludesIn(line string, languages ...string) bool {
 	return false
 }
 
-// ownText returns an output up to where it starts on another question. Outside English, where
+// ownText returns an output up to where it starts on another question, with its markers made plain. Outside English, where
 // prompts have no examples to go on from, a question that opens the output restates its own.
 func (d *dialect) ownText(output string) string {
-	output = plainSpaces(output)
+	return d.withBoxesJoined(d.ownWords(output), asWritten)
+}
+
+func (d *dialect) ownWords(output string) string {
+	return withPlainMarkers(d.beforeNextQuestion(plainSpaces(output)))
+}
+
+func (d *dialect) beforeNextQuestion(output string) string {
 	if at := d.newQuestion.FindStringIndex(output); d.foreign && at != nil && !word.MatchString(output[:at[0]]) {
 		// Without a marker, a part of the question could pass for the answer.
 		if rest := upTo(d.newQuestion, output[at[1]:]); d.markers(rest) != nil {
@@ -101,10 +114,26 @@ func (f form) statements(text string) iter.Seq2[string, locale] {
 		if f.alone(line) && !f.denies(line) && !yield(line, f.first) {
 			return
 		}
-		for _, at := range slices.Backward(bold.FindAllStringSubmatchIndex(text, -1)) {
-			if span := text[at[2]:at[3]]; f.stressed(span, text[at[1]:]) && !f.deniesStressed(text[:at[0]], text[at[1]:]) && !yield(span, f.first) {
+		for _, statement := range append(announced(text), endorsed(text)) {
+			if statement = f.cut(statement); statement != "" && (f.direct == nil || f.direct(statement)) && !yield(statement, f.first) {
 				return
 			}
+		}
+		for _, at := range slices.Backward(bold.FindAllStringSubmatchIndex(text, -1)) {
+			before, span, after := text[:at[0]], text[at[2]:at[3]], text[at[1]:]
+			if !f.stressed(span, after) || f.deniesStressed(before, after) {
+				continue
+			}
+			if f.qualifiesStressed(before, after) || !yield(span, f.first) {
+				return
+			}
+		}
+		sentence := conclusion(text)
+		if f.concluded != nil {
+			sentence = f.concluded(sentence)
+		}
+		if sentence != "" && f.markers(sentence) == nil {
+			yield(sentence, f.first)
 		}
 	}
 }
@@ -116,16 +145,23 @@ func (f form) markedStatements(text string) iter.Seq2[string, locale] {
 	return func(yield func(string, locale) bool) {
 		end := len(text)
 		for _, m := range slices.Backward(f.markers(text)) {
-			rest := text[m.end:end]
-			if lastBreak := strings.LastIndexByte(rest, '\n'); lastBreak >= 0 && end < len(text) {
-				rest = rest[:lastBreak+1] // the start of the next marker's line belongs to that marker
-			}
+			rest := announcedPart(text, m.end, end)
 			if !yield(f.statementAfter(text[m.start:m.end], rest), m.locale) {
 				return
 			}
 			end = m.start
 		}
 	}
+}
+
+// announcedPart returns the text between one marker and the next, or the end of the text.
+// The start of the next marker's line belongs to that marker.
+func announcedPart(text string, start, end int) string {
+	rest := text[start:end]
+	if lastBreak := strings.LastIndexByte(rest, '\n'); lastBreak >= 0 && end < len(text) {
+		return rest[:lastBreak+1]
+	}
+	return rest
 }
 
 // statementAfter returns the part of rest that marker announces, if any.
@@ -140,8 +176,16 @@ func (f form) statementAfter(marker, rest string) string {
 		}
 	case !word.MatchString(line):
 		// A marker on a line of its own may as well head a whole solution.
-		if next := firstLine(below); f.alone(next) {
+		next := firstLine(below)
+		if f.alone(next) {
 			return next
+		}
+		// One whole sentence that ends the output is no solution.
+		if sentence := lastSentence(below); isFinished(sentence) && sentence == strings.TrimSpace(next) {
+			if f.concluded != nil {
+				return f.concluded(sentence)
+			}
+			return sentence
 		}
 	}
 	return f.cut(line)

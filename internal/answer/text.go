@@ -16,7 +16,7 @@ var (
 	// markupOnly is what follows a marker that announces nothing.
 	markupOnly = regexp.MustCompile(`^(?:[\s:：*$.。…]|\\[(\[])*$`)
 
-	explanation  = regexp.MustCompile(`,? because |, (?:since|as|which) `)
+	explanation  = regexp.MustCompile(`,? because |, (?:since|as|which) | \((?:the|an?|because|since|as|which|not|it) [^()]*\)`)
 	leadingBold  = regexp.MustCompile(`^[\s:]*\*\*[^*]+\*\*`)
 	leadingQuote = regexp.MustCompile(`^(?:"[^"]*|“[^”]*|「[^」]*|《[^》]*)`)
 	// stop captures a word and the punctuation after it that may end a sentence.
@@ -44,6 +44,13 @@ func (r textRule) FromProse(text string) (string, bool) {
 			_, ends := r.cutEndings(after)
 			return !strings.ContainsRune(":：", lastRune(span)) && (ends || lastWords.MatchString(after))
 		},
+	}
+	textForm.direct = textForm.alone
+	textForm.concluded = func(sentence string) string {
+		if s := complement(sentence); s != sentence && textForm.alone(s) {
+			return s
+		}
+		return ""
 	}
 	for statement := range textForm.statements(text) {
 		if answer := r.bare(tidy(statement)); !markupOnly.MatchString(statement) && answer != "" {

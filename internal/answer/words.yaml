@@ -17,6 +17,11 @@
 #   not            what rejects the number or letter right after it
 #   denials        what rejects the one right before it
 #   remainders     what goes on with a number after a scale, and leaves it unread
+#   about          what starts a few words between that noun and its verb
+#   bounds         what makes a limit of the number after it; bounds_after, of the one before it
+#   ranges         what joins the two ends of a range
+#   months         from January on; | parts spellings
+#   numerals       0 to 20, then the tens
 ar:
   answer: [الاجابة, الجواب, إجابة, الإجابة النهائية, الإجابة الصحيحة, الجواب النهائي, الجواب الصحيح, فالإجابة, والإجابة, فالجواب, والجواب]
   is: [هي, هو]
@@ -35,6 +40,11 @@ ar:
   not: [ليس, ليست]
   denials: [خطأ, خاطئة, غير صحيح, غير صحيحة]
   remainders: [و, ونصف]
+  bounds: [أقل من, أكثر من, أكبر من, على الأقل, بين]
+  bounds_after: [على الأقل, على الأكثر]
+  ranges: [إلى]
+  months: يناير فبراير مارس أبريل|إبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر
+  about: [على, عن]
 bg:
   answer: [отговорът]
   is: [е]
@@ -51,6 +61,9 @@ bg:
   minus: [минус]
   not: [не, не е]
   denials: [е грешен, е грешно, не е верен]
+  bounds: [по-малко от, повече от, поне, най-много, между, над, под]
+  months: януари февруари март април май юни юли август септември октомври ноември декември
+  about: [на]
 bn:
   answer: [উত্তরটি, উত্তরঃ]
   is: [হল, হলো, হচ্ছে, হবে]
@@ -66,6 +79,9 @@ bn:
   scales: {1000: [হাজার], 100000: [লাখ, লক্ষ], 1000000: [মিলিয়ন], 10000000: [কোটি]}
   minus: [ঋণাত্মক]
   denials: [নয়, ভুল]
+  bounds: [কমপক্ষে, অন্তত]
+  bounds_after: [এর কম, এর বেশি, থেকে কম, থেকে বেশি]
+  months: জানুয়ারি ফেব্রুয়ারি মার্চ এপ্রিল মে জুন জুলাই আগস্ট সেপ্টেম্বর অক্টোবর নভেম্বর ডিসেম্বর
 de:
   answer: [Endantwort, Endergebnis]
   is: [ist, lautet, beträgt, wäre]
@@ -82,6 +98,12 @@ de:
   abbreviations: [ca., ungef.]
   not: [nicht]
   denials: [ist falsch, ist nicht richtig, ist nicht korrekt, stimmt nicht]
+  bounds: [weniger als, mehr als, kleiner als, größer als, mindestens, höchstens, zwischen, über, unter, bis zu]
+  bounds_after: [oder mehr, oder weniger]
+  ranges: [bis]
+  months: Januar|Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
+  numerals: null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig
+  about: [auf, zu, zur, in]
 el:
   is: [είναι]
   lookalikes: [αυτή η απάντηση, απάντηση είναι σωστή]
@@ -97,6 +119,10 @@ el:
   minus: [μείον]
   not: [όχι]
   denials: [είναι λάθος, δεν είναι σωστή]
+  bounds: [λιγότερο από, περισσότερο από, τουλάχιστον, το πολύ, μεταξύ]
+  ranges: [έως]
+  months: Ιανουαρίου Φεβρουαρίου Μαρτίου Απριλίου Μαΐου Ιουνίου Ιουλίου Αυγούστου Σεπτεμβρίου Οκτωβρίου Νοεμβρίου Δεκεμβρίου
+  about: [στην, στο]
 es:
   answer: [respuesta final, respuesta correcta, resultado final]
   is: [es, sería]
@@ -114,6 +140,10 @@ es:
   not: [no es]
   denials: [es incorrecta, es incorrecto, no es correcta, no es correcto]
   remainders: [y medio]
+  bounds: [menos de, más de, menor que, mayor que, menor de, mayor de, al menos, por lo menos, como máximo, como mínimo, entre]
+  months: enero febrero marzo abril mayo junio julio agosto septiembre|setiembre octubre noviembre diciembre
+  numerals: cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa
+  about: [a, al, en]
 et:
   answer: [lõppvastus]
   is: ["on"]
@@ -129,6 +159,9 @@ et:
   minus: [miinus]
   not: [mitte]
   denials: [on vale]
+  bounds: [vähem kui, rohkem kui, vähemalt, üle, alla]
+  ranges: [kuni]
+  months: jaanuar veebruar märts aprill mai juuni juuli august september oktoober november detsember
 fr:
   answer: [reponse, réponse finale, réponse correcte, résultat final]
   is: [est, serait]
@@ -146,6 +179,11 @@ fr:
   not: [pas, non pas]
   denials: [est faux, est fausse, est incorrect, est incorrecte, n'est pas correcte]
   remainders: [et demi]
+  bounds: [moins de, plus de, inférieur à, inférieure à, supérieur à, supérieure à, au moins, au plus, entre]
+  ranges: [à]
+  months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+  numerals: zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt trente quarante cinquante soixante
+  about: [à, au, en]
 hi:
   answer: [जवाब]
   is: [है, होगा]
@@ -162,6 +200,9 @@ hi:
   scales: {100: [सौ], 1000: [हज़ार, हजार], 100000: [लाख], 1000000: [मिलियन], 10000000: [करोड़], 1000000000: [अरब]}
   abbreviations: [रु.]
   denials: [नहीं, गलत, ग़लत, सही नहीं]
+  bounds: [कम से कम, अधिकतम]
+  bounds_after: [से कम, से अधिक, से ज़्यादा, से ज्यादा]
+  months: जनवरी फ़रवरी|फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर|सितम्बर अक्टूबर नवंबर|नवम्बर दिसंबर|दिसम्बर
 ht:
   answer: [repons lan, repons la, repons final, repons final la]
   is: [se]
@@ -175,6 +216,8 @@ ht:
   scales: {1000: [mil], 1000000: [milyon], 1000000000: [milya]}
   not: [pa, se pa]
   denials: [pa kòrèk]
+  bounds: [mwens pase, plis pase, omwen, ant]
+  months: janvye fevriye mas avril me jen jiyè out septanm oktòb novanm desanm
 id:
   answer: [jawabannya, jawaban akhir, jawaban akhirnya, jawaban yang benar, jawaban yang tepat]
   is: [adalah, ialah, yaitu]
@@ -191,6 +234,10 @@ id:
   abbreviations: [Rp.]
   not: [bukan]
   denials: [salah, tidak benar, tidak tepat]
+  bounds: [kurang dari, lebih dari, setidaknya, paling banyak, antara]
+  ranges: [sampai, hingga]
+  months: Januari Februari Maret April Mei Juni Juli Agustus September Oktober November Desember
+  about: [untuk, dari, atas]
 it:
   answer: [risposta finale, risposta corretta, risposta giusta, risultato finale]
   is: [è, sarebbe]
@@ -207,6 +254,10 @@ it:
   not: [non, non è]
   denials: [è sbagliata, è errata, non è corretta]
   remainders: [e mezzo]
+  bounds: [meno di, più di, minore di, maggiore di, almeno, al massimo, tra, fra]
+  months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
+  numerals: zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici quindici sedici diciassette diciotto diciannove venti trenta quaranta cinquanta sessanta settanta ottanta novanta
+  about: [a, alla, al, in]
 ja:
   answer: [答, 回答, 正解]
   is: [は]
@@ -227,6 +278,9 @@ ja:
   counters: [円, ドル, 個, 人, 本, 枚, 匹, 冊, 回, 歳, 日, 年, 時間, つ]
   denials: [ではありません, ではない, ではなく, じゃない, は間違い, は誤り, は不正解]
   remainders: [半]
+  bounds: [少なくとも]
+  bounds_after: [以上, 以下, 未満, より]
+  ranges: [から]
 ko:
   answer: [답, 답변]
   is: [은]
@@ -243,6 +297,9 @@ ko:
   scales: {100: [백], 1000: [천], 10000: [만], 100000000: [억]}
   minus: [마이너스]
   denials: [이 아닙니다, 가 아닙니다, 이 아니, 가 아니, 은 틀, 는 틀]
+  bounds: [적어도, 최소, 최대]
+  bounds_after: [이상, 이하, 미만, 초과, 보다]
+  ranges: [에서]
 qu:
   answer: [kutichiyqa, kutichi, kutichiynin, kutichiyninqa]
   question: [tapuy]
@@ -271,6 +328,11 @@ ru:
   abbreviations: [ок., прибл.]
   not: [не]
   denials: [неверно, неверен, неверный, неправильно, не подходит]
+  bounds: [меньше, больше, менее, более, меньше чем, больше чем, как минимум, между, от, свыше]
+  ranges: [до]
+  months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
+  numerals: ноль один|одна два|две три четыре пять шесть семь восемь девять десять одиннадцать двенадцать тринадцать четырнадцать пятнадцать шестнадцать семнадцать восемнадцать девятнадцать двадцать тридцать сорок пятьдесят шестьдесят семьдесят восемьдесят девяносто
+  about: [на, к, в]
 sw:
   answer: [jibu la mwisho, jibu sahihi, jawabu]
   is: [ni]
@@ -289,6 +351,10 @@ sw:
   not: [si, sio, siyo]
   denials: [si sahihi, sio sahihi]
   remainders: [na]
+  bounds: [chini ya, zaidi ya, angalau, kati ya]
+  ranges: [hadi]
+  months: Januari Februari Machi Aprili Mei Juni Julai Agosti Septemba Oktoba Novemba Desemba
+  about: [la, kwa]
 ta:
   answer: [விடை]
   question: [வினா]
@@ -304,6 +370,8 @@ ta:
   scales: {1000: [ஆயிரம்], 100000: [லட்சம், இலட்சம்], 1000000: [மில்லியன்], 10000000: [கோடி]}
   abbreviations: [ரூ.]
   denials: [அல்ல, இல்லை, தவறு]
+  bounds: [குறைந்தது]
+  months: ஜனவரி பிப்ரவரி மார்ச் ஏப்ரல் மே ஜூன் ஜூலை ஆகஸ்ட் செப்டம்பர் அக்டோபர் நவம்பர் டிசம்பர்
 te:
   answer: [జవాబు, సమాధానము]
   lookalikes: [ఈ సమాధానం, సమాధానం లేదు]
@@ -318,6 +386,9 @@ te:
   scales: {1000: [వేలు, వేల], 100000: [లక్ష, లక్షలు, లక్షల], 1000000: [మిలియన్, మిలియన్లు], 10000000: [కోటి, కోట్లు, కోట్ల]}
   abbreviations: [రూ.]
   denials: [కాదు, తప్పు]
+  bounds: [కనీసం]
+  bounds_after: [కంటే]
+  months: జనవరి ఫిబ్రవరి మార్చి ఏప్రిల్ మే జూన్ జూలై ఆగస్టు సెప్టెంబర్ అక్టోబర్ నవంబర్ డిసెంబర్
 th:
   answer: [ตอบ, คำตอบสุดท้าย, คำตอบที่ถูกต้อง]
   is: [คือ, ก็คือ, เท่ากับ]
@@ -336,6 +407,9 @@ th:
   not: [ไม่ใช่]
   denials: [ไม่ถูก, ผิด]
   remainders: [ครึ่ง]
+  bounds: [น้อยกว่า, มากกว่า, อย่างน้อย, ไม่เกิน, ระหว่าง]
+  ranges: [ถึง]
+  months: มกราคม กุมภาพันธ์ มีนาคม เมษายน พฤษภาคม มิถุนายน กรกฎาคม สิงหาคม กันยายน ตุลาคม พฤศจิกายน ธันวาคม
 tr:
   answer: [yanıt, cevabımız]
   lookalikes: [bu cevap, cevap değil]
@@ -349,6 +423,10 @@ tr:
   scales: {1000: [bin], 1000000: [milyon], 1000000000: [milyar]}
   minus: [eksi]
   denials: [değil, değildir, yanlıştır, olamaz]
+  bounds: [en az, en fazla, en çok]
+  bounds_after: [den az, dan az, ten az, tan az, den fazla, dan fazla, ten fazla, tan fazla]
+  ranges: [ila]
+  months: Ocak Şubat Mart Nisan Mayıs Haziran Temmuz Ağustos Eylül Ekim Kasım Aralık
 ur:
   is: [ہے]
   lookalikes: [یہ جواب, کوئی جواب]
@@ -363,6 +441,9 @@ ur:
   scales: {100: [سو], 1000: [ہزار], 100000: [لاکھ], 1000000: [ملین], 10000000: [کروڑ], 1000000000: [ارب]}
   minus: [منفی]
   denials: [نہیں, غلط]
+  bounds: [کم از کم]
+  bounds_after: [سے کم, سے زیادہ]
+  months: جنوری فروری مارچ اپریل مئی جون جولائی اگست ستمبر اکتوبر نومبر دسمبر
 vi:
   answer: [đáp án đúng, đáp án cuối cùng, đáp số, câu trả lời, câu trả lời đúng, câu trả lời cuối cùng, trả lời]
   is: [là]
@@ -379,6 +460,9 @@ vi:
   not: [không phải, không phải là]
   denials: [sai, là sai, không đúng]
   remainders: [rưỡi]
+  bounds: [ít hơn, nhiều hơn, nhỏ hơn, lớn hơn, ít nhất, tối đa]
+  ranges: [đến]
+  about: [cho, của]
 zh:
   answer: [答, 回答]
   is: [是, 为, 為, 就是, 应该是, 应为, 应是, 等于, 选]
@@ -401,3 +485,6 @@ zh:
   not: [不是]
   denials: [不对, 不正确, 不合理, 错误, 是错]
   remainders: [半]
+  bounds: [小于, 大于, 少于, 多于, 至少, 至多, 最多, 超过, 不到, 介于]
+  bounds_after: [以上, 以下, 以内]
+  ranges: [到, 至]

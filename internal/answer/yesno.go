@@ -63,9 +63,24 @@ func (r verdictRule) FromProse(text string) (string, bool) {
 	for statement, l := range verdictForm.statements(text) {
 		if verdict, _ := r.cutVerdict(statement, l); verdict != "" {
 			return verdict, true
+		} else if r.hedges(statement) {
+			return "", false
 		}
 	}
 	return opening, opening != ""
+}
+
+// hedges reports whether a statement opens with two verdicts.
+func (r verdictRule) hedges(statement string) bool {
+	verdict, _, rest := r.cutWord(strings.TrimLeft(r.skipFiller(tidy(statement)), openingQuotes))
+	return verdict != "" && r.offersOther(verdict, r.englishConnectives(rest))
+}
+
+// offersOther reports whether the opposite follows a verdict, as in "yes and no" or "yes, but possibly no".
+func (r verdictRule) offersOther(verdict, rest string) bool {
+	n := max(len(separator.FindString(rest)), len(alternative.FindString(rest)))
+	second, _, after := r.cutWord(strings.TrimPrefix(rest[n:], "also "))
+	return otherCase.MatchString(rest) || n > 0 && second != "" && second != verdict && (closed.MatchString(after) || atClauseEnd(after) && !compound.MatchString(after))
 }
 
 // opening returns the verdict that a text without a marker starts with, or "".
@@ -157,5 +172,5 @@ func (r verdictRule) cutClosedVerdict(s string, l locale) (verdict, rest string)
 // three-way task as in "yes, no, maybe" and "perhaps, no".
 func (r verdictRule) listsMore(verdict, rest string) bool {
 	second, _, after := r.cutWord(strings.TrimLeft(rest, ", "))
-	return second != "" && (hedge.MatchString(after) || r.threeWay && second != verdict && atClauseEnd(after))
+	return r.offersOther(verdict, rest) || second != "" && (hedge.MatchString(after) || r.threeWay && second != verdict && atClauseEnd(after))
 }

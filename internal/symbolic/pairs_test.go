@@ -78,6 +78,40 @@ y = 2x + 3 == 2x - y = -3
 2^{10} == 1024
 2t != 2
 3m != 3c
+R-r != r-R
+R-r == -r+R
+3R != 3r
+\frac{M}{m} != \frac{m}{M}
+A + b != a + B
+\pi R^2 != \pi r^2
+\Delta != \delta
+abc == cba
+east != seat
+\text{East} == \text{east}
+5 \text{ cm} != 5 \text{ km}
+5 cm != 5 km
+5 m == 5 \text{ meters}
+5m != 5 \text{ cm}
+5\,\mathrm{kg} != 5\,\mathrm{g}
+5 \text{ cm}^2 != 5 \text{ cm}
+5 \text{ cm}^2 == 5 \text{ square centimeters}
+5 \text{ m/s} != 5 \text{ km/h}
+3 \text{ hours} != 3 \text{ minutes}
+2 \text{ hours} == 120 \text{ min}
+5 \text{ cm} == 50 \text{ mm}
+30^\circ != 30 \text{ radians}
+30^\circ == 30 \text{ degrees}
+5 \text{ apples} == 5
+5 \text{ million} != 5
+1.5 \text{ million} == 1500000
+\{1,2\} != (1,2)
+\{1,2\} == \{2,1\}
+0.5, \frac12 == \frac12
+x^2 = -1 != x^2 = -4
+\sqrt[3]{-8} == -2
+2x < 6 == x < 3
+2x < 6 != x \le 3
+2x < 6 != x > 3
 a + b + c == c + b + a
 2(3) == 6
 2\binom{5}{2} == 20

@@ -1,0 +1,177 @@
+package answer
+
+import (
+	"math/big"
+	"regexp"
+	"strings"
+)
+
+const (
+	// maxTermWords bounds the words between two terms of a sum, as in "9 eggs at $2 = $18".
+	maxTermWords = 2
+
+	unitAfter = `(?: ?[%°\p{Sc}])?(?: ?[\pL\pM]+){0,3}?`
+	roughly   = `(?:about|approximately|approx|roughly|around|nearly|almost|exactly|just|only|~|≈|\\approx)`
+)
+
+var (
+	// remark starts what a statement says about its number: a reason, a check or an aside.
+	remark = regexp.MustCompile(`(?i)\b(?:because|since|as|given|which|where|when|if|so|but|check|checking|verify|after|using|obtained|found|calculated|computed)\b` +
+		`|[;—]|[,:] |[\pL\d%$*] +[(\[]|\s-+\s\pL`)
+	nextTerm = regexp.MustCompile(`[\p{Sc}\d=+*×÷/\\]`)
+	// workedOut gives the value of the sum before it.
+	workedOut = regexp.MustCompile(`(?i)(?:,? (?:which|that) (?:is|equals|gives|makes)|,? (?:equals|giving|making)|≈|\\approx) ?`)
+	// operation goes on from a number to a longer expression, a range, a ratio or a time.
+	operation = regexp.MustCompile(`(?i)^(?::\d|[²³⁴]|% of \p{Sc}?\d|,? (?:with (?:a )?)?(?:remainder|r) (?:of )?\d|[xyn](?:$|[^\pL])| (?:squared|cubed|factorial)\b|` + unitAfter +
+		`(?: ?(?:[-+*×÷·±~〜]|\\times|\\cdot|\\div|\\pm) ?| (?:x|plus|minus|times|divided by|multiplied by) )[(\p{Sc}]*\d)`)
+	// circumstance comes before a number that is not what a sentence tells, as in "after 3 days".
+	circumstance   = regexp.MustCompile(`(?i)\b(?:after|in|for|on|during|within|each|every|all|the|those|these|step|day|week|question|part|problem) \(?$`)
+	opensWithValue = regexp.MustCompile(`(?i)^(?:[\s:*$+"]|\\[(\[]|` + roughly + `)*$`)
+
+	// secondNumber captures a number's unit, and what joins it to the next number.
+	secondNumber = regexp.MustCompile(`(?i)^(` + unitAfter + `)(?:[ ,;.(—]+(` + otherwise + `),? |(,? and |, | to | through | ))(` + roughly + ` ?)?\$?$`)
+	unitOf       = regexp.MustCompile(`^ ?(?:[%°\p{Sc}]|[\pL\pM]+)`)
+	endsList     = regexp.MustCompile(`^\s*(?:$|[,.)]|or\b|and\b|respectively\b)`)
+	largerUnit   = regexp.MustCompile(`^(?:h|hrs?|hours?|min|minutes?|days?|weeks?|years?|ft|feet|foot|pounds?|lbs?)$`)
+	smallerUnit  = regexp.MustCompile(`^(?:min|mins|minutes?|seconds?|hours?|days?|months?|inch|inches|ounces?|oz)$`)
+	notAUnit     = regexp.MustCompile(`^(?:depending|if|because|since|as|in|at|but|or|and|i|though)$`)
+	inlineMarkup = strings.NewReplacer(`\(`, "", `\)`, "", `\[`, "", `\]`, "", `\ `, " ")
+	closingMath  = regexp.MustCompile(`(\d)\$`)
+)
+
+// claimedNumber reads the one number that a statement in the language of l commits to. It is nil
+// if there is none, and evasive says that the statement gives something else in a number's place.
+func (d *dialect) claimedNumber(statement string, l locale) (x *big.Rat, evasive bool) {
+	s := d.englishConnectives(inFigures(plain(d.figures(stressedPart(statement), l))))
+	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
+	before, x, after := cutNumber(fromSubject(s))
+	if x == nil && !number.MatchString(s) {
+		return nil, false
+	}
+	if d.bounds(before, "") {
+		return nil, true
+	}
+	if result, ok := resultOf(after); ok {
+		before, x, after = cutNumber(result)
+	}
+	switch {
+	case x == nil || endsInNegation.MatchString(before):
+		return nil, false
+	case operatorBefore.MatchString(before) || operatorAfter.MatchString(after) || operation.MatchString(after),
+		d.bounds(before, after) || offersAnother(x, after):
+		return nil, true
+	}
+	return x, false
+}
+
+// stressedPart returns a sentence from its bold number on, if other numbers come before it.
+func stressedPart(statement string) string {
+	for _, at := range bold.FindAllStringSubmatchIndex(statement, maxClauses) {
+		before := statement[:at[0]]
+		if !startsWithNumber(statement[at[2]:at[3]]) {
+			continue
+		}
+		if last := strings.LastIndexAny(before, "0123456789"); last >= 0 && !startsWithNumber(before) && !secondOfList.MatchString(before) && !firstOfList.MatchString(before[last+1:]+"**") {
+			return statement[last+1:]
+		}
+		break
+	}
+	return statement
+}
+
+// fromSubject drops the numbers that only set the scene, if another follows them.
+func fromSubject(s string) string {
+	for range maxClauses {
+		before, _, after := cutNumber(s)
+		if !circumstance.MatchString(tail(before)) || !number.MatchString(after) || operation.MatchString(after) || strings.Contains(after, " or ") {
+			break
+		}
+		s = after
+	}
+	return s
+}
+
+// resultOf returns what follows the last "=" of the sum that goes on after a number, if there is one.
+func resultOf(after string) (result string, ok bool) {
+	if at := workedOut.FindStringIndex(after); at != nil && operation.MatchString(after) && !strings.Contains(after[:at[0]], "=") {
+		after = after[:at[0]] + " = " + after[at[1]:]
+	}
+	if gap := upTo(nextTerm, after); len(strings.Fields(gap)) > maxTermWords && !operation.MatchString(after) {
+		return "", false
+	}
+	claim := "0" + after // a remark may start at the number's last digit
+	for _, at := range remark.FindAllStringIndex(claim, -1) {
+		if mark := claim[at[0]:at[1]]; !strings.HasPrefix(mark, "* ") && !strings.HasPrefix(mark, "x ") {
+			claim = claim[:at[0]+1]
+			break
+		}
+	}
+	sign := strings.LastIndexByte(claim, '=')
+	if sign < 0 || !strings.ContainsAny(claim[sign:], "0123456789") {
+		return "", false
+	}
+	return after[sign:], true
+}
+
+// offersAnother reports whether the text after x goes on to a second answer, or to a second part
+// of this one. The same amount in another form or unit is neither.
+func offersAnother(x *big.Rat, after string) bool {
+	between, y, rest := cutNumber(after)
+	if y != nil && x.Cmp(y) != 0 && (otherCase.MatchString(after) || alsoPossible.MatchString(after)) {
+		return true
+	}
+	m := secondNumber.FindStringSubmatch(between)
+	if y == nil || m == nil || x.Cmp(y) == 0 {
+		return false
+	}
+	unit, other := unitName(m[1]), unitName(rest)
+	sameUnit := unit != "" && strings.TrimSuffix(unit, "s") == strings.TrimSuffix(other, "s")
+	joiner := strings.TrimSpace(strings.ToLower(m[3]))
+	switch {
+	case m[2] != "":
+		if result, ok := resultOf(rest); ok {
+			_, y, _ = cutNumber(result)
+		}
+		converted := unit != "" && other != "" && !sameUnit || other != "" && isConversion(x, y) || unit == "%" && isConversion(x, y)
+		return y != nil && !converted && !isRounding(x, y, m[4] != "" || strings.Contains(after, "/") || !x.IsInt() && isRepeating(x))
+	case largerUnit.MatchString(unit) && smallerUnit.MatchString(other) && !sameUnit && joiner != "to":
+		return true
+	case joiner == "to" || joiner == "through":
+		return unit == "" && !strings.HasPrefix(other, "decimal") && !strings.HasPrefix(other, "sig") && other != "d" && other != "s" || sameUnit
+	case joiner == "":
+		return false
+	}
+	return sameUnit && joiner == "and" || unit == "" && endsList.MatchString(rest)
+}
+
+func unitName(s string) string {
+	unit := strings.ToLower(strings.TrimSpace(unitOf.FindString(s)))
+	if notAUnit.MatchString(unit) {
+		return ""
+	}
+	return unit
+}
+
+// isConversion reports whether two numbers are as cents to dollars, or minutes to hours.
+func isConversion(x, y *big.Rat) bool {
+	for _, ratio := range []*big.Rat{quotient(x, y), quotient(y, x)} {
+		if ratio != nil && ratio.IsInt() && strings.Contains(" 12 60 100 1000 ", " "+ratio.Num().String()+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+func isRepeating(x *big.Rat) bool {
+	_, exact := x.FloatPrec()
+	return !exact
+}
+
+// isRounding reports whether two numbers are equal or, where one may be rounded, equal at its last place.
+func isRounding(x, y *big.Rat, mayBeRounded bool) bool {
+	roundsTo := func(long, short *big.Rat) bool {
+		places, exact := short.FloatPrec()
+		return exact && long.FloatString(places) == short.FloatString(places)
+	}
+	return x.Cmp(y) == 0 || mayBeRounded && (roundsTo(x, y) || roundsTo(y, x))
+}

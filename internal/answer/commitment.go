@@ -1,0 +1,66 @@
+package answer
+
+import (
+	"regexp"
+	"strings"
+)
+
+// An output that offers two values, or only a bound, commits to none.
+
+const (
+	perhaps   = `(?:maybe|perhaps|possibly|alternatively)`
+	mightBe   = `(?:it |the answer )?(?:could|might|may|can) (?:also |equally |just as well )?be`
+	otherwise = `(?:(?:and/)?or(?: else| even| ` + perhaps + `| ` + mightBe + `)?|(?:(?:but|though|although|and) )?(?:` + perhaps + `|` + mightBe + `))`
+	markup    = `(?:[\s*$"“(\[]|\\[(\[])*`
+)
+
+var (
+	// alternative comes between the first of two answers and the second.
+	alternative = regexp.MustCompile(`(?i)^(?:[\s,;.(*$"'”’—]|\\\))*` + otherwise + `,?\s+`)
+	// otherCase goes on from one answer to that of another case, and alsoPossible to one that is as good.
+	otherCase    = regexp.MustCompile(`(?i)^[^.;\d]{0,20}\bif\b[^.]*(?:\botherwise\b|\belse\b|(?:\band|\bor|\bbut|[,;]) [^.]*\bif\b)`)
+	alsoPossible = regexp.MustCompile(`(?i)^[^.]*\b(?:(?:is|are|be|seems) (?:also|equally) (?:possible|correct|right|valid|plausible|acceptable)|also (?:be (?:correct|right|valid)|works?|fits?))\b`)
+	// endsInBound comes before a number that only limits the answer.
+	endsInBound = regexp.MustCompile(`(?i)(?:\b(?:(?:less|more|fewer|greater|higher|lower|larger|smaller|bigger|longer|shorter|other) than(?: or equal to)?` +
+		`|at (?:least|most)|under|over|above|below|up to|between|exceeds?|exceeding|in excess of|upwards of|neither|(?:multiple|factor|root|square|half) of|divisible by)` +
+		`|(?:^|[^-=<>])[<>]=?|!=|[≤≥≠⩽⩾]|\\(?:[lg]eq?|[lg]t|neq?))` + markup + `$`)
+	opensWithBound = regexp.MustCompile(`(?i)^(?:\+(?:\s*$|\s\pL)|[%*$]*(?: \pL+){0,2},? (?:(?:or|and) (?:not|more|less|fewer|greater|higher|lower|above|below|over|under|up)` +
+		`|at (?:the (?:very )?)?(?:least|most))\W*$)`)
+
+	secondOfList = regexp.MustCompile(`(?i)(?:\bor|\bnor|\bor ` + perhaps + `|\*\*,? and|\*\* ?/)` + markup + `$`)
+	firstOfList  = regexp.MustCompile(`(?i)^(?:[ ,]*(?:and|to|/) ?\*\*|(?: \pL+)?[ ,(]*or\s)`)
+)
+
+// surroundings bounds, in bytes, the text beside a value that can qualify it.
+const surroundings = 80
+
+func tail(s string) string { return s[max(0, len(s)-surroundings):] }
+
+func head(s string) string { return s[:min(len(s), surroundings)] }
+
+// bounds reports whether the words around a number make a limit of it.
+func (d *dialect) bounds(before, after string) bool {
+	before, after = tail(before), head(after)
+	if endsInBound.MatchString(before) || opensWithBound.MatchString(after) {
+		return true
+	}
+	before = strings.TrimRight(before, " *$")
+	for at := range d.boundsBefore.all(before) {
+		if at.end == len(before) {
+			return true
+		}
+	}
+	for at := range d.boundsAfter.all(after) {
+		if gap := after[:at.start]; len(strings.Fields(gap)) <= 1 && unspacedWords(gap) <= 1 && !strings.ContainsAny(gap, ",.") {
+			return true
+		}
+	}
+	return false
+}
+
+// qualifiesStressed reports whether bold text is a bound, or one of several.
+func (d *dialect) qualifiesStressed(before, after string) bool {
+	after, _, _ = strings.Cut(head(after), "\n")
+	return d.bounds(before, firstSentence(after)) ||
+		secondOfList.MatchString(d.englishConnectives(tail(before))) || firstOfList.MatchString(d.englishConnectives(after))
+}
