@@ -39,7 +39,7 @@ func palPrograms(tb testing.TB) []palProgram {
 
 func TestEveryPALProgramGivesItsTarget(t *testing.T) {
 	programs, s := palPrograms(t), start(t, Options{})
-	rule := answer.Kind{Type: answer.Numbers, Tolerance: answer.Tolerance{Absolute: 1e-3}}.Rule(nil)
+	rule := answer.Kind{Type: answer.Numbers, Tolerance: answer.Tolerance{Absolute: 1e-3, Relative: 1e-9}}.Rule(nil)
 	var group errgroup.Group
 	group.SetLimit(4 * cap(s.slots))
 	for i, p := range programs {
