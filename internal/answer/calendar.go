@@ -32,7 +32,7 @@ func (d *dialect) isoDates(s string, l locale) string {
 		first, _ := strconv.Atoi(m[1])
 		second, _ := strconv.Atoi(m[3])
 		// Whatever the language, no month is over 12.
-		if m[2] != "." && (slices.Contains(monthFirstFor, l.code) && (first <= 12 || !d.foreign) || second > 12) {
+		if m[2] != "." && (slices.Contains(monthFirstFor, l.code) && first <= 12 || second > 12) {
 			return m[0]
 		}
 		return iso(m[4], m[3], m[1])

@@ -43,6 +43,7 @@ var (
 // if there is none, and evasive says that the statement gives something else in a number's place.
 func (d *dialect) claimedNumber(statement string, l locale) (x *big.Rat, evasive bool) {
 	s := d.englishConnectives(inFigures(plain(d.figures(stressedPart(statement), l))))
+	s = strings.ReplaceAll(d.ranges.replace(s, func(string, struct{}) string { return " to " }), "  ", " ")
 	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
 	before, x, after := cutNumber(fromSubject(s))
 	if x == nil && !number.MatchString(s) {
@@ -131,6 +132,8 @@ func offersAnother(x *big.Rat, after string) bool {
 	case m[2] != "":
 		if result, ok := resultOf(rest); ok {
 			_, y, _ = cutNumber(result)
+		} else if operation.MatchString(rest) {
+			return false
 		}
 		converted := unit != "" && other != "" && !sameUnit || other != "" && isConversion(x, y) || unit == "%" && isConversion(x, y)
 		return y != nil && !converted && !isRounding(x, y, m[4] != "" || strings.Contains(after, "/") || !x.IsInt() && isRepeating(x))

@@ -13,7 +13,7 @@ import (
 // clauseBreak wants a word after a dash, a colon or a bracket, and no digit after
 // a comma, so as not to cut "5 - 3", "3: 4", "5 (x + 1)" or "62, 35".
 const clauseBreak = `(?i:[.;!?]+["'”’)]*(?:\s|$)|,(?:\s+[^\s\d]|\s*$)|—|[,:]?\s*$` +
-	`|(?::|\s[-–])\s+\pL\pL|\s\(\pL[\pL)]|\s(?:because|since|as|which|but|so|or)\s)`
+	`|(?::|\s[-–])\s+\pL\pL|\s\(\pL[\pL)]|\s(?:because|since|as|which|but|so|or)[\s,])`
 
 var (
 	clauseEnd = regexp.MustCompile(clauseBreak)

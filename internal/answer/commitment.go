@@ -22,13 +22,13 @@ var (
 	alsoPossible = regexp.MustCompile(`(?i)^[^.]*\b(?:(?:is|are|be|seems) (?:also|equally) (?:possible|correct|right|valid|plausible|acceptable)|also (?:be (?:correct|right|valid)|works?|fits?))\b`)
 	// endsInBound comes before a number that only limits the answer.
 	endsInBound = regexp.MustCompile(`(?i)(?:\b(?:(?:less|more|fewer|greater|higher|lower|larger|smaller|bigger|longer|shorter|other) than(?: or equal to)?` +
-		`|at (?:least|most)|under|over|above|below|up to|between|exceeds?|exceeding|in excess of|upwards of|neither|(?:multiple|factor|root|square|half) of|divisible by)` +
-		`|(?:^|[^-=<>])[<>]=?|!=|[≤≥≠⩽⩾]|\\(?:[lg]eq?|[lg]t|neq?))` + markup + `$`)
+		`|at (?:least|most)|under|over|above|below|up to|between|exceeds?|exceeding|in excess of|upwards of|neither|(?:minimum|maximum|multiple|factor|root|square|half) of|divisible by)` +
+		`|(?:^|[^-=<>])[<>]=?|!=|[≤≥≠⩽⩾]|\\(?:[lg]eq?|[lg]t|neq?))(?: ` + roughly + `)?` + markup + `$`)
 	opensWithBound = regexp.MustCompile(`(?i)^(?:\+(?:\s*$|\s\pL)|[%*$]*(?: \pL+){0,2},? (?:(?:or|and) (?:not|more|less|fewer|greater|higher|lower|above|below|over|under|up)` +
 		`|at (?:the (?:very )?)?(?:least|most))\W*$)`)
 
 	secondOfList = regexp.MustCompile(`(?i)(?:\bor|\bnor|\bor ` + perhaps + `|\*\*,? and|\*\* ?/)` + markup + `$`)
-	firstOfList  = regexp.MustCompile(`(?i)^(?:[ ,]*(?:and|to|/) ?\*\*|(?: \pL+)?[ ,(]*or\s)`)
+	firstOfList  = regexp.MustCompile(`(?i)^(?:[ ,]*(?:and|to|/) ?\*\*|(?: \pL+)?[ ,(]+or\s)`)
 )
 
 // surroundings bounds, in bytes, the text beside a value that can qualify it.

@@ -21,12 +21,13 @@ var (
 	// endorsement captures the subject of "Option B is correct" or "42 is the answer".
 	endorsement = regexp.MustCompile(`(?im)(?:^|[.!;] )([^\n.!;]*(?:\.\d[^\n.!;]*)?)\bis (also )?(?:therefore |thus )?` +
 		`(?:(?:the|my|our) (?:` + rightOne + ` )?answer|the ` + rightOne + ` (?:option|choice|one)|correct|right)\**(?:[.!,]|\s*$| because| since| as)`)
+	opinion = regexp.MustCompile(`(?i)^(?:(?:I (?:think|believe)(?: that)?|only|answer),? )+`)
 	pronoun = regexp.MustCompile(`(?i)^(?:it|this|that|which|what)?$`)
 
 	inference = regexp.MustCompile(`(?i)^[\s*]*(?:and )?(?:therefore|thus|hence|so|consequently|in conclusion|in total|altogether|overall|finally|this means(?: that)?)\b[,:]?\s*`)
 	// matchedOption captures the option with which a last sentence ends.
 	matchedOption = regexp.MustCompile(`(?:\b(?:matches|corresponds to|which is|[Ii]t (?:is|must be))) \**((?:(?:[Oo]ption|[Cc]hoice) \**\(?[A-Z]\b|\([A-Z]\)).*)$`)
-	resultIs      = regexp.MustCompile(`(?i)^the (?:result|solution) is:? `)
+	resultIs      = regexp.MustCompile(`(?i)^the (?:final )?(?:result|solution) is:? `)
 	// unfinished marks a sentence that plans or supposes.
 	unfinished = regexp.MustCompile(`(?i)\b(?:so far|next|^then|and then|first|now|let|if|suppose|assume|maybe|might|could|cannot|(?:we|I) (?:still )?(?:need|must|should|have to|will))\b|\?`)
 	predicate  = regexp.MustCompile(`(?i)\b` + copula + `\b:?\s*`)
@@ -61,7 +62,7 @@ func endorsed(text string) (subject string) {
 		} else if m[2] != "" {
 			return ""
 		}
-		if s := strings.TrimSpace(m[1][len(inference.FindString(m[1])):]); !pronoun.MatchString(s) && !unfinished.MatchString(s) {
+		if s := strings.TrimSpace(opinion.ReplaceAllString(m[1][len(inference.FindString(m[1])):], "")); !pronoun.MatchString(s) && !unfinished.MatchString(s) {
 			subject = s
 		}
 	}

@@ -25,7 +25,7 @@ type wordList struct {
 	Scales                           map[int64][]string
 	ScalesLead                       bool `yaml:"scales_lead"`
 	Minus, Abbreviations, Counters   []string
-	Bounds, Ranges, About            []string
+	Bounds, Ranges, About, Approvals []string
 	BoundsAfter                      []string `yaml:"bounds_after"`
 	Months, Numerals                 string
 }
@@ -75,8 +75,8 @@ type dialect struct {
 
 	scales, leadingScales vocabulary[scaleWord]
 
-	copulas, lookalikes, filler, endings, minus, abbreviations, counters    phrases
-	negations, denials, remainders, boundsBefore, boundsAfter, prepositions phrases
+	copulas, lookalikes, filler, endings, minus, abbreviations, counters                       phrases
+	negations, denials, remainders, boundsBefore, boundsAfter, prepositions, approvals, ranges phrases
 }
 
 var english = &dialect{first: inEnglish, newQuestion: questionLabel(nil)}
@@ -124,7 +124,6 @@ func (d *dialect) learn(l locale, w wordList) {
 	d.connectives.add("or", w.Or...)
 	d.connectives.add("and", w.And...)
 	d.connectives.add("because", w.Because...)
-	d.connectives.add("to", w.Ranges...)
 	for i, names := range strings.Fields(w.Months) {
 		d.months.add(time.Month(i+1), strings.Split(names, "|")...)
 	}
@@ -150,7 +149,7 @@ func (d *dialect) learn(l locale, w wordList) {
 		&d.copulas: w.Is, &d.lookalikes: w.Lookalikes, &d.filler: w.Filler, &d.endings: w.Endings,
 		&d.minus: w.Minus, &d.abbreviations: w.Abbreviations, &d.counters: w.Counters,
 		&d.negations: w.Not, &d.denials: w.Denials, &d.remainders: w.Remainders,
-		&d.boundsBefore: w.Bounds, &d.boundsAfter: w.BoundsAfter, &d.prepositions: w.About,
+		&d.boundsBefore: w.Bounds, &d.boundsAfter: w.BoundsAfter, &d.prepositions: w.About, &d.approvals: w.Approvals, &d.ranges: w.Ranges,
 	} {
 		v.add(struct{}{}, list...)
 	}

@@ -13,10 +13,12 @@ type numberRule struct {
 
 func (r numberRule) FromProse(text string) (string, bool) {
 	numberForm := form{
-		dialect:  r.dialect,
-		cut:      withAlternative,
-		alone:    func(line string) bool { return r.standsAlone(line) || standsAlone(inFigures(plain(line))) },
-		stressed: func(span, _ string) bool { return r.isFigure(span) || standsAlone(inFigures(span)) },
+		dialect: r.dialect,
+		cut:     withAlternative,
+		alone:   func(line string) bool { return r.standsAlone(line) || standsAlone(inFigures(plain(line))) },
+		stressed: func(span, after string) bool {
+			return r.isFigure(span) || standsAlone(inFigures(span)) || strings.Contains(span, "=") && !word.MatchString(after)
+		},
 		direct: func(statement string) bool {
 			before, x, _ := cutNumber(inFigures(plain(statement)))
 			return x != nil && opensWithValue.MatchString(before)
@@ -40,7 +42,9 @@ func (r numberRule) FromProse(text string) (string, bool) {
 func withAlternative(line string) string {
 	first := firstSentence(line)
 	if rest, ok := strings.CutPrefix(line, first); ok && alternative.MatchString(rest) {
-		return first + " " + firstSentence(strings.TrimLeft(rest, ". "))
+		if second := firstSentence(rest[len(alternative.FindString(rest)):]); standsAlone(second) {
+			return first + " or " + second
+		}
 	}
 	return first
 }

@@ -14,7 +14,7 @@ var (
 
 	// lastFormulas captures what leads to the formulas that end a text, and those with any unit.
 	lastFormulas = regexp.MustCompile(`(?is)(\b(?:` + copula + `|equal to|gives(?: us)?|yields|get|obtain|find|have|leaves|simplifies to|reduces to|evaluates to|therefore|thus|hence|so)(?: that| then| therefore| thus)?[,:]?|:)[\s*]*` +
-		`(` + anyFormula + `(?:(?:,? (?:and|or) |, ?)` + anyFormula + `)*(?: \pL+){0,2})\**\.?\**$`)
+		`(` + anyFormula + `(?:(?:,? (?:and|or) |, ?)` + anyFormula + `)*(?: \pL+){0,2})(?:, as \pL+)?\**\.?\**$`)
 	lastBold = regexp.MustCompile(`\b` + copula + ` \*\*([^*]+)\*\*(?: \pL+){0,2}\.?$`)
 	relation = regexp.MustCompile(`[=<>]|\\(?:[lg]eq?|neq?)\b`)
 	// solved has one name before its first "=", or only numbers.
@@ -48,7 +48,8 @@ func closingExpression(text string) (string, bool) {
 	answer, ok := statedExpression(m[2])
 	displayed := strings.HasPrefix(m[2], "$$") || strings.HasPrefix(m[2], `\[`)
 	inferred := inference.MatchString(sentence) || inference.MatchString(m[1])
-	if !ok || !displayed && !inferred && !isFinished(sentence) || relation.MatchString(answer) && !solved.MatchString(answer) && !inferred {
+	step := relation.MatchString(answer) && !solved.MatchString(answer) && m[1] != "is"
+	if !ok || !inferred && (step || !displayed && !isFinished(sentence)) {
 		return "", false
 	}
 	return answer, true

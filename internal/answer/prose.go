@@ -114,7 +114,7 @@ func (f form) statements(text string) iter.Seq2[string, locale] {
 		if f.alone(line) && !f.denies(line) && !yield(line, f.first) {
 			return
 		}
-		for _, statement := range append(announced(text), endorsed(text)) {
+		for _, statement := range append(announced(text), endorsed(f.approvals.replace(text, func(string, struct{}) string { return " is correct" }))) {
 			if statement = f.cut(statement); statement != "" && (f.direct == nil || f.direct(statement)) && !yield(statement, f.first) {
 				return
 			}

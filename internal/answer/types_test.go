@@ -49,7 +49,7 @@ func TestDates(t *testing.T) {
 		"May 1, 2021": day, "may 1st 2021": day, "1 May 2021": day, "1st of May, 2021": day, "Saturday, May 1, 2021": day,
 		"**05/01/2021**": day, `\boxed{05/01/2021}`: day, "Sept. 9, 1886": "09/09/1886", "2/29/2020": "02/29/2020",
 
-		"02/29/2021": none, "02/29/1900": none, "04/31/2021": none, "13/01/2021": none, "00/10/2021": none, "June 31, 2021": none,
+		"02/29/2021": none, "02/29/1900": none, "04/31/2021": none, "13/13/2021": none, "00/10/2021": none, "June 31, 2021": none,
 		"5/1/21": none, "05/01/20211": none, "105/01/2021": none, "May 2021": none, "MM/DD/YYYY": none, "05/01/2021 or 05/02/2021": none,
 	}
 	checkReads(t, afterMarker(rule), forms)

@@ -18,6 +18,7 @@
 #   denials        what rejects the one right before it
 #   remainders     what goes on with a number after a scale, and leaves it unread
 #   about          what starts a few words between that noun and its verb
+#   approvals      what calls the answer before it correct
 #   bounds         what makes a limit of the number after it; bounds_after, of the one before it
 #   ranges         what joins the two ends of a range
 #   months         from January on; | parts spellings
@@ -83,7 +84,7 @@ bn:
   bounds_after: [এর কম, এর বেশি, থেকে কম, থেকে বেশি]
   months: জানুয়ারি ফেব্রুয়ারি মার্চ এপ্রিল মে জুন জুলাই আগস্ট সেপ্টেম্বর অক্টোবর নভেম্বর ডিসেম্বর
 de:
-  answer: [Endantwort, Endergebnis]
+  answer: [Endantwort, Endergebnis, richtige Option, korrekte Option]
   is: [ist, lautet, beträgt, wäre]
   lookalikes: [diese Antwort, andere Antwort, Antwort ist korrekt, Antwort ist richtig]
   "yes": [wahr]
@@ -104,6 +105,7 @@ de:
   months: Januar|Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
   numerals: null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig
   about: [auf, zu, zur, in]
+  approvals: [ist richtig, ist korrekt]
 el:
   is: [είναι]
   lookalikes: [αυτή η απάντηση, απάντηση είναι σωστή]
@@ -124,14 +126,14 @@ el:
   months: Ιανουαρίου Φεβρουαρίου Μαρτίου Απριλίου Μαΐου Ιουνίου Ιουλίου Αυγούστου Σεπτεμβρίου Οκτωβρίου Νοεμβρίου Δεκεμβρίου
   about: [στην, στο]
 es:
-  answer: [respuesta final, respuesta correcta, resultado final]
+  answer: [respuesta final, respuesta correcta, resultado final, opción correcta]
   is: [es, sería]
   lookalikes: [esta respuesta, otra respuesta, respuesta es correcta]
   "yes": [si, verdadero]
   "no": [falso]
   maybe: [quizá, quizas, tal vez, puede ser, posiblemente]
   filler: [la opción, opción, la letra, que, entonces, probablemente]
-  or: [o]
+  or: [o, u, ó]
   and: ["y"]
   because: [porque, ya que]
   scales: {1000: [mil], 1000000: [millón, millones], 1000000000000: [billón, billones]}
@@ -141,9 +143,11 @@ es:
   denials: [es incorrecta, es incorrecto, no es correcta, no es correcto]
   remainders: [y medio]
   bounds: [menos de, más de, menor que, mayor que, menor de, mayor de, al menos, por lo menos, como máximo, como mínimo, entre]
+  ranges: [a, hasta]
   months: enero febrero marzo abril mayo junio julio agosto septiembre|setiembre octubre noviembre diciembre
   numerals: cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa
   about: [a, al, en]
+  approvals: [es correcta, es la correcta, es la respuesta correcta]
 et:
   answer: [lõppvastus]
   is: ["on"]
@@ -163,7 +167,7 @@ et:
   ranges: [kuni]
   months: jaanuar veebruar märts aprill mai juuni juuli august september oktoober november detsember
 fr:
-  answer: [reponse, réponse finale, réponse correcte, résultat final]
+  answer: [reponse, réponse finale, réponse correcte, résultat final, bonne option, option correcte]
   is: [est, serait]
   lookalikes: [cette réponse, autre réponse, réponse est correcte, mille marin]
   "yes": [vrai]
@@ -184,6 +188,7 @@ fr:
   months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
   numerals: zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt trente quarante cinquante soixante
   about: [à, au, en]
+  approvals: [est correcte, est correct, est la bonne réponse]
 hi:
   answer: [जवाब]
   is: [है, होगा]
@@ -239,7 +244,7 @@ id:
   months: Januari Februari Maret April Mei Juni Juli Agustus September Oktober November Desember
   about: [untuk, dari, atas]
 it:
-  answer: [risposta finale, risposta corretta, risposta giusta, risultato finale]
+  answer: [risposta finale, risposta corretta, risposta giusta, risultato finale, opzione corretta]
   is: [è, sarebbe]
   lookalikes: [questa risposta, altra risposta, risposta è corretta]
   "yes": [si, vero]
@@ -258,6 +263,7 @@ it:
   months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
   numerals: zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici quindici sedici diciassette diciotto diciannove venti trenta quaranta cinquanta sessanta settanta ottanta novanta
   about: [a, alla, al, in]
+  approvals: [è corretta, è la risposta corretta]
 ja:
   answer: [答, 回答, 正解]
   is: [は]
@@ -281,6 +287,7 @@ ja:
   bounds: [少なくとも]
   bounds_after: [以上, 以下, 未満, より]
   ranges: [から]
+  approvals: [が正解です, が正しいです]
 ko:
   answer: [답, 답변]
   is: [은]
@@ -464,7 +471,7 @@ vi:
   ranges: [đến]
   about: [cho, của]
 zh:
-  answer: [答, 回答]
+  answer: [答, 回答, 正确选项, 正確選項]
   is: [是, 为, 為, 就是, 应该是, 应为, 应是, 等于, 选]
   question: [问, 問題]
   lookalikes:
@@ -488,3 +495,4 @@ zh:
   bounds: [小于, 大于, 少于, 多于, 至少, 至多, 最多, 超过, 不到, 介于]
   bounds_after: [以上, 以下, 以内]
   ranges: [到, 至]
+  approvals: [是正确的, 是正确答案]
