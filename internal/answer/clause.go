@@ -13,7 +13,7 @@ import (
 // clauseBreak wants a word after a dash, a colon or a bracket, and no digit after
 // a comma, so as not to cut "5 - 3", "3: 4", "5 (x + 1)" or "62, 35".
 const clauseBreak = `(?i:[.;!?]+["'”’)]*(?:\s|$)|,(?:\s+[^\s\d]|\s*$)|—|[,:]?\s*$` +
-	`|(?::|\s[-–])\s+\pL\pL|\s\(\pL[\pL)]|\s(?:because|since|as|which|but|so|or)\s)`
+	`|(?::|\s[-–])\s+\pL\pL|\s\(\pL[\pL)]|\s(?:because|since|as|which|but|so|or)[\s,])`
 
 var (
 	clauseEnd = regexp.MustCompile(clauseBreak)
@@ -22,11 +22,12 @@ var (
 	hedge = regexp.MustCompile(`(?i)^[\s,(*"'”’]*or\s`)
 
 	filler = regexp.MustCompile(`(?i)^(?:an?|the|that|this|there|it|it['’]s|is|was|will|would|be|in|on|at` +
-		`|so|thus|hence|therefore|then|clearly|definitely|actually|probably|most|likely|statement|sentence|claim)[, ]+`)
+		`|so|thus|hence|therefore|then|clearly|definitely|actually|probably|most|likely|definite|clear|resounding|obviously|certainly|indeed|simply|statement|sentence|claim)[, ]+`)
 
 	// boldMark spares the power in 2**3.
-	boldMark = regexp.MustCompile(`\B\*\*|\*\*\B`)
-	box      = regexp.MustCompile(`\\boxed\{([^{}]*)\}`)
+	boldMark        = regexp.MustCompile(`\B\*\*|\*\*\B`)
+	doublyBracketed = regexp.MustCompile(`^\[\[(\pL+)\]\]`)
+	box             = regexp.MustCompile(`\\boxed\{([^{}]*)\}`)
 )
 
 // tidy removes bold, LaTeX's wrappers of text, and what a marker leaves behind.
@@ -38,6 +39,9 @@ func tidy(s string) string {
 		s = boldMark.ReplaceAllString(s, "")
 	}
 	s = strings.TrimSpace(s)
+	if strings.HasPrefix(s, "[[") {
+		s = doublyBracketed.ReplaceAllString(s, "$1")
+	}
 	for _, lead := range []string{":", "：", ",", "，", "、", "- ", "— "} {
 		if rest, ok := strings.CutPrefix(s, lead); ok && word.MatchString(rest) {
 			s = strings.TrimSpace(rest)
