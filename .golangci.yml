@@ -13,6 +13,10 @@ linters:
     - unparam
     - usestdlibvars
     - usetesting
+  settings:
+    gocritic:
+      disabled-checks:
+        - mapKey # a token's leading space is part of its name
   exclusions:
     presets:
       - std-error-handling

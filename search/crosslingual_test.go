@@ -162,7 +162,18 @@ func TestLimitsAcrossLanguagesDoNotCountTheModelsTokens(t *testing.T) {
 	}
 }
 
-func TestALanguageWhosePromptIsTooLongDropsOut(t *testing.T) {
+func TestNoLanguageDropsOutForWantOfContext(t *testing.T) {
+	fake := script{next: map[string]odds{"en:": {"=4\n": 1}, "en:=4\ngo:": {"=4\n": 1}}}.model(t, enginetest.Options{Cells: 60})
+	for method, pose := range map[Method]func(...string) Problem{CrossBeam: inLanguages, CLSP: inTwoTurns} {
+		p, solver := pose(strings.Repeat("x", 100), "en"), Solver{Generator: fake, Settings: DefaultSettings()}
+		p.PosedFor, solver.Settings.Method = method, method
+		if result, err := solver.Solve(t.Context(), p); !tooLong(err) {
+			t.Errorf("%s: got %s, %v", method, result.Status, err)
+		}
+	}
+}
+
+func TestALanguageWhosePromptPassesTheTrainedLengthDropsOut(t *testing.T) {
 	long := strings.Repeat("x", 100)
 	fake := script{next: map[string]odds{"en:": {"=4\n": 1}, "en:=4\ngo:": {"=4\n": 1}}}.model(t, enginetest.Options{TrainedLength: 60})
 	for method, pose := range map[Method]func(...string) Problem{CrossBeam: inLanguages, CLSP: inTwoTurns} {

@@ -94,13 +94,15 @@ func (a *attempt) sample(ctx context.Context, parents []Chain, draws []draw, at 
 }
 
 // rolloutsOf pays for a result and returns its n rollouts. Where the parent leaves no room they are
-// cut off, unless no starting prompt leaves any: then it is the question that is too long.
+// cut off. If it is a starting prompt, the question is too long, unless others fit and no context could help this one.
 func (a *attempt) rolloutsOf(result engine.SampleResult, parent Chain, n int) ([]engine.Rollout, error) {
-	if a.cost.addUsage(result.Usage); !tooLong(result.Err) {
+	a.cost.addUsage(result.Usage)
+	long, isLong := errors.AsType[*engine.TooLongError](result.Err)
+	if !isLong {
 		return result.Rollouts, result.Err
 	}
 	if len(parent.Steps) == 0 && parent.Prelude == "" {
-		if a.longStarts[parent.Start] = true; len(a.longStarts) == len(a.problem.Prompts) {
+		if a.longStarts[parent.Start] = true; !long.Trained || len(a.longStarts) == len(a.problem.Prompts) {
 			return nil, result.Err
 		}
 	}

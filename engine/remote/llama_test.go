@@ -71,7 +71,7 @@ func TestLogProbIsUnderTheSampling(t *testing.T) {
 		Prompt: engine.Text("x"), Seeds: []uint64{1}, Sampling: engine.Sampling{Temperature: 0.5, TopK: 2}, MaxTokens: 1,
 	})[0].Rollouts[0].Pieces[0]
 	want := 2*piece.RawLogProb - math.Log(math.Exp(2*top[0].LogProb)+math.Exp(2*top[1].LogProb))
-	if math.Abs(piece.LogProb-want) > 1e-9 || piece.RawLogProb != script("").logProb("x", piece.Text) {
+	if math.Abs(piece.LogProb-want) > 1e-9 || piece.RawLogProb != script("").logProb(piece.Text) {
 		t.Errorf("got %+v, want %v", piece, want)
 	}
 }
@@ -81,7 +81,7 @@ func TestRareAndLongLabelsAreExact(t *testing.T) {
 	m, labels := mock.open(t), []string{"a", "A", " A", "B", "ab A", "é"}
 	got := score(t, m, engine.Text("x"), labels...)
 	for i, label := range labels {
-		if want := mock.logProb("x", label); got.Err != nil || math.Abs(got.LogProbs[i]-want) > 1e-9 {
+		if want := mock.logProb(label); got.Err != nil || math.Abs(got.LogProbs[i]-want) > 1e-9 {
 			t.Fatalf("%q: got %+v, want %v", label, got, want)
 		}
 	}

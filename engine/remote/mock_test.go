@@ -174,9 +174,9 @@ func score(t *testing.T, m engine.Model, prompt engine.Prompt, labels ...string)
 	return results[0]
 }
 
-// logProb is what the model gives to the tokens of label.
-func (s script) logProb(prompt, label string) (sum float64) {
-	tokens := split(prompt, false)
+// logProb is what the model gives to the tokens of label, after the prompt "x".
+func (s script) logProb(label string) (sum float64) {
+	tokens := split("x", false)
 	for _, next := range split(label, false) {
 		logProb, _ := spelled(s.predict(tokens), textOf(next))
 		sum, tokens = sum+logProb, append(tokens, next)

@@ -19,7 +19,7 @@ func TestOpenAIConforms(t *testing.T) {
 
 func TestAnUnlistedLabelIsEchoedOrReported(t *testing.T) {
 	got := score(t, mockOpenAI{mostListed: usualTop, echoes: true}.open(t), engine.Text("x"), " A")
-	if want := script("").logProb("x", " A"); got.Err != nil || math.Abs(got.LogProbs[0]-want) > 1e-9 {
+	if want := script("").logProb(" A"); got.Err != nil || math.Abs(got.LogProbs[0]-want) > 1e-9 {
 		t.Errorf("got %+v, want %v", got, want)
 	}
 	got = score(t, mockOpenAI{mostListed: usualTop}.open(t), engine.Text("x"), " ", " A")

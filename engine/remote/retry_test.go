@@ -65,7 +65,7 @@ func TestASpoiledRolloutIsDrawnAgainOrFails(t *testing.T) {
 
 func TestAnAbortedScoreIsAskedAgain(t *testing.T) {
 	server := spoiling(mockVLLM().endpoints(), completionsPath, false, 1, func(w http.ResponseWriter) { respond(w, finishing("abort")) })
-	if got := score(t, open(t, serve(t, server)), engine.Text("x"), " "); got.Err != nil || got.LogProbs[0] != script("").logProb("x", " ") {
+	if got := score(t, open(t, serve(t, server)), engine.Text("x"), " "); got.Err != nil || got.LogProbs[0] != script("").logProb(" ") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -13,7 +13,7 @@ var (
 		`|inch(?:es)?|feet|foot|(?:yard|mile|pound|ounce|second|minute|hour|day|week|degree|radian)s?|thousand|[mb]illion))(?:[.,*]|\s*$)`)
 
 	// lastFormulas captures what leads to the formulas that end a text, and those with any unit.
-	lastFormulas = regexp.MustCompile(`(?is)(\b(?:` + copula + `|equal to|gives(?: us)?|yields|get|obtain|find|have|leaves|simplifies to|reduces to|evaluates to|therefore|thus|hence|so)(?: that| then| therefore| thus)?[,:]?|:)[\s*]*` +
+	lastFormulas = regexp.MustCompile(`(?is)(\b(?:` + copula + `|equal to|gives(?: us)?|yields|get|obtain|find|conclude|deduce|follows|have|has(?: an?)? \pL+(?: of)?|leaves|simplifies to|reduces to|evaluates to|therefore|thus|hence|so)(?: that| then| therefore| thus)?[,:]?|:)[\s*]*` +
 		`(` + anyFormula + `(?:(?:,? (?:and|or) |, ?)` + anyFormula + `)*(?: \pL+){0,2})(?:, as \pL+)?\**\.?\**$`)
 	lastBold = regexp.MustCompile(`\b` + copula + ` \*\*([^*]+)\*\*(?: \pL+){0,2}\.?$`)
 	relation = regexp.MustCompile(`[=<>]|\\(?:[lg]eq?|neq?)\b`)

@@ -40,7 +40,7 @@ var (
 	englishClause = regexp.MustCompile(`(?i)^\s(?:it|he|she|they|we|you|i|this|that|there|the|for|in)\s`)
 	// These surround the verdict of a reply that gives it first.
 	beforeOpening = regexp.MustCompile(`(?i)^[\s*]*(?:A:[\s*]*)?`)
-	afterOpening  = regexp.MustCompile(`^\**(?:[,.!;:] ?\**(?:\s+[^\s\d]|\s*$|\r?\n)| ?[—–]| - | *(?:\r?\n|$))`)
+	afterOpening  = regexp.MustCompile(`^\**(?:[,.!;:] ?\**(?:\s+[^\s\d]|\s*$|\r?\n)|, \d| ?[—–]| - | *(?:\r?\n|$))`)
 	// stressEnd follows a bold verdict, unlike "**no** evidence".
 	stressEnd = regexp.MustCompile(`^ *(?:[^\pL\pN ]|$)`)
 )

@@ -37,11 +37,12 @@ func Examine(ctx context.Context, store *models.Store) Findings {
 	}
 	f.fault(llamacpp.CheckLibrary())
 	f.Kernels, _ = llama.ChooseKernels(kernels.Auto) // which is always a choice
-	if len(f.Devices) == 0 {
+	switch {
+	case len(f.Devices) == 0:
 		f.Faults = append(f.Faults, "llama.cpp has no backend; run make without LLAMA_PREFIX")
-	} else if cpu.X86.HasAVX2 && !slices.Contains(f.CPUFeatures, "AVX2") {
+	case cpu.X86.HasAVX2 && !slices.Contains(f.CPUFeatures, "AVX2"):
 		f.Warnings = append(f.Warnings, "this CPU has AVX2 and llama.cpp does not use it, which is several times slower; run make without LLAMA_PREFIX")
-	} else if cpu.X86.HasAVX2 && len(kernels.Names()) == 0 {
+	case cpu.X86.HasAVX2 && len(kernels.Names()) == 0:
 		f.Warnings = append(f.Warnings, "stepbeam's kernels are off, since this llama.cpp came without a ggml-backend-impl.h that they fit; run make without LLAMA_PREFIX")
 	}
 

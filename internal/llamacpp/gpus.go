@@ -25,7 +25,7 @@ func GPUs() []GPU {
 			continue
 		}
 		var props C.struct_ggml_backend_dev_props
-		C.ggml_backend_dev_get_props(device, &props)
+		C.ggml_backend_dev_get_props(device, &props) //nolint:gocritic // it faults the comparison that cgo writes here
 		all = append(all, GPU{
 			Free: uint64(props.memory_free), Total: uint64(props.memory_total), Integrated: kind == C.GGML_BACKEND_DEVICE_TYPE_IGPU,
 			backend: C.GoString(C.ggml_backend_reg_name(C.ggml_backend_dev_backend_reg(device))), id: C.GoString(props.device_id),

@@ -101,7 +101,8 @@ func TestCSVIsInTheDataOrderAndHoldsNoFormula(t *testing.T) {
 
 func TestCSVGivesTheChargeBesideTheRowsComputed(t *testing.T) {
 	rows := strings.Fields(string(CSV([]run.Result{{ID: "1", Cost: someCost}, {ID: "2", Cost: search.Cost{ComputedTokens: 9}}})))
-	expect(t, rows[0][strings.Index(rows[0], "computed"):], "computed_tokens,reused_tokens,seconds,chain,charged_tokens")
+	_, last, _ := strings.Cut(rows[0], "judge_tokens,")
+	expect(t, last, "computed_tokens,reused_tokens,seconds,chain,charged_tokens")
 	expect(t, rows[1]+" "+rows[2], "1,,,,,,,,0.0000,1,2,30,400,6.000,,27 2,,,,,,,,0.0000,0,0,9,0,0.000,,")
 }
 

@@ -36,9 +36,10 @@ func TestTheOrdersGiveTheChanceOfAMajority(t *testing.T) {
 func TestOrdersFollowFromTheirSeed(t *testing.T) {
 	orders := func(seed int) (all string) {
 		for _, order := range inOrders(orderingOf(10, 1319), []byte("0123456789"), seed) {
-			all += fmt.Sprintln(order)
+			all += fmt.Sprintf("%s\n", order)
 		}
 		return all
 	}
-	expect.Equal(t, []bool{orders(1) == orders(1), orders(1) == orders(2)}, []bool{true, false})
+	first := orders(1)
+	expect.Equal(t, []bool{first == orders(1), first == orders(2)}, []bool{true, false})
 }
