@@ -42,13 +42,14 @@ func TestMissingPythonIsAFaultWithItsFix(t *testing.T) {
 
 func TestTable(t *testing.T) {
 	got := Findings{
-		LlamaVersion: "b1", CPUFeatures: []string{"AVX", "AVX2"},
+		LlamaVersion: "b1", CPUFeatures: []string{"AVX", "AVX2"}, Kernels: "avx2",
 		Devices: []llama.Device{{Name: "CPU", Description: "Some CPU", Total: 16e9}},
 		Sandbox: sandbox.Info{Version: "3.12.1", Confined: true, LandlockABI: 4},
 		Store:   "store", Models: []string{"tiny"}, Warnings: []string{"slow"}, Faults: []string{"broken"},
 	}.String()
 	const want = `llama.cpp  b1
 CPU        AVX AVX2
+Kernels    avx2
 Device     CPU: Some CPU, 16.0 GB
 Sandbox    Python 3.12.1 under Landlock ABI 4, seccomp and rlimits
 Store      store
