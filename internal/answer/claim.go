@@ -3,6 +3,7 @@ package answer
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -158,7 +159,7 @@ func unitName(s string) string {
 // isConversion reports whether two numbers are as cents to dollars, or minutes to hours.
 func isConversion(x, y *big.Rat) bool {
 	for _, ratio := range []*big.Rat{quotient(x, y), quotient(y, x)} {
-		if ratio != nil && ratio.IsInt() && strings.Contains(" 12 60 100 1000 ", " "+ratio.Num().String()+" ") {
+		if ratio != nil && ratio.IsInt() && slices.Contains([]string{"12", "60", "100", "1000"}, ratio.Num().String()) {
 			return true
 		}
 	}
