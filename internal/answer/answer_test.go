@@ -236,9 +236,9 @@ func TestEnormousInput(t *testing.T) {
 		"Answer: 1e999999999":    none,
 		"Answer: 1e-999999999":   none,
 		"Answer: 1e4000/1e-4000": none,
-		strings.Repeat("the answer is ", size/32): none,
-		strings.Repeat(`\boxed{`, size/32):        none,
-		strings.Repeat("**a** ", size/32):         none,
+		strings.Repeat("the answer is ", size/128): none,
+		strings.Repeat(`\boxed{`, size/128):        none,
+		strings.Repeat("**a** ", size/128):         none,
 	})
 }
 

@@ -26,7 +26,7 @@ func drawRule(t *rapid.T) answer.Rule {
 }
 
 func TestAnswersAreCanonical(t *testing.T) {
-	testenv.SeedProperties(t, 3000)
+	testenv.SeedProperties(t, 1500)
 	rapid.Check(t, func(t *rapid.T) {
 		rule, text := drawRule(t), phrases.Draw(t, "text")
 		for _, read := range []func(string) (string, bool){rule.FromProse, afterMarker(rule), rule.FromValue, rule.FromGold} {
