@@ -63,7 +63,7 @@ bench:
 	@bin/stepbeam bench --model smollm2-360m --peer $(PEER) $(ARGS)
 
 test: prerequisites
-	@echo "A cold start compiles llama.cpp and the linters and downloads 0.4 GB: about 15 minutes on two cores, then 5." >&2
+	@echo "A cold start compiles llama.cpp and the linters and downloads 0.4 GB: about 20 minutes on two cores, then 10." >&2
 	@$(MAKE) -j4 llama python-packages linters prefetch MODEL='smollm2-135m:f16 all-MiniLM-L6-v2'
 	@$(MAKE) -j1 lint go-test
 
