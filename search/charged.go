@@ -67,9 +67,7 @@ func needsOfText(scope *engine.Scope, prompt engine.Prompt, usage engine.Usage, 
 		}
 	}
 	preamble := engine.Prompt{Parts: prompt.Parts[:prompt.Preamble]}.String()
-	for i := range len(preamble) {
-		p = p.then(int32(preamble[i]))
-	}
+	p = p.thenBytes(preamble)
 	write(prompt.String()[len(preamble):], max(0, usage.Prompt-usage.Preamble-1))
 	start := p
 	for _, rollout := range rollouts {

@@ -25,6 +25,13 @@ func (p prefix) then(next int32) prefix {
 	return p ^ p>>31
 }
 
+func (p prefix) thenBytes(text string) prefix {
+	for i := range len(text) {
+		p = p.then(int32(text[i]))
+	}
+	return p
+}
+
 // A need is the end of a prefix, after the preamble, that a request must have in the cache.
 type need struct {
 	scope  *engine.Scope

@@ -70,10 +70,7 @@ func (c *Cost) addWave(chains []Chain) {
 		prompt, c.GeneratedTokens = chain.Draws.Prompt, c.GeneratedTokens+len(tokens)
 		var p prefix
 		for _, token := range tokens[:max(0, len(tokens)-1)] { // nothing is drawn after the last
-			for i := range len(token) {
-				p = p.then(int32(token[i]))
-			}
-			p = p.then(-1) // which no byte is, so that tokens that divide a text otherwise differ
+			p = p.thenBytes(token).then(-1) // which no byte is, so that tokens that divide a text otherwise differ
 			rows[p] = true
 		}
 	}
