@@ -19,7 +19,8 @@ func TestTheJudgeChoosesTheReplyAndUsageCountsEverything(t *testing.T) {
 	expect.Equal(t, u.CompletionTokens, 4*len("Well.\n")+4*len("right.")) // four rollouts of each step, the last with its end
 	expect.Equal(t, u.PromptTokens, len("[user]Hello.[assistant]")+u.Cost.JudgeTokens)
 	expect.Equal(t, u.TotalTokens, u.PromptTokens+u.CompletionTokens)
-	expect.Equal(t, u.Cost.ComputedTokens, r.generator.Rows()+r.judge.Rows())
+	expect.Equal(t, u.Cost.ComputedTokens, u.Cost.ChargedTokens)
+	r.awaitMetrics(fmt.Sprintf(`stepbeam_tokens_total{kind="computed"} %d`, r.generator.Rows()+r.judge.Rows()))
 	r.awaitMetrics(`stepbeam_cache_cells{model="generator"} 0`, fmt.Sprintf(`stepbeam_tokens_total{kind="judge"} %d`, u.Cost.JudgeTokens))
 }
 

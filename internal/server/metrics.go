@@ -39,7 +39,7 @@ func newMetrics(q *queue) *metrics {
 			Name: "stepbeam_requests_total", Help: "Requests that have ended, by HTTP status; 499 if the client left.",
 		}, []string{"route", "code"}),
 		tokens: f.NewCounterVec(prometheus.CounterOpts{
-			Name: "stepbeam_tokens_total", Help: "The sum of the requests' costs.",
+			Name: "stepbeam_tokens_total", Help: "The tokens of all requests, and the rows really computed and reused for them.",
 		}, []string{"kind"}),
 		seconds: f.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "stepbeam_request_duration_seconds", Help: "The time of a request, waiting included.", Buckets: prometheus.ExponentialBuckets(0.25, 2, 14),

@@ -70,8 +70,27 @@ func TestAClientThatLeavesFreesItsPlaceAndItsCells(t *testing.T) {
 func TestConcurrentRequestsShareTheCache(t *testing.T) {
 	r := stallingRig(t, func(*Server) {})
 	r.listen(t.Context())("first")
-	got := r.complete(chatPath, hello+`, "temperature": 0, "max_tokens": 1`)
-	expect.Equal(t, got.Usage.Cost.ComputedTokens, 1) // the prompt's last row, for its logits
+	r.complete(chatPath, hello+`, "temperature": 0, "max_tokens": 1`)
+	r.awaitMetrics(`stepbeam_tokens_total{kind="computed"} 1`) // the prompt's last row, for its logits
+}
+
+func TestUsageSaysNothingOfOtherRequests(t *testing.T) {
+	r := stallingRig(t, func(*Server) {})
+	usages := func() []usage {
+		all := []usage{
+			*r.complete(chatPath, hello+`, "temperature": 0, "max_tokens": 1`).Usage,
+			*r.complete("/v1/score", `"prompt": "[user]Hello", "labels": ["abc", "x", "abd", "yz"]`).Usage,
+		}
+		for i := range all {
+			all[i].Cost.Seconds = 0
+		}
+		return all
+	}
+	alone := usages()
+	expect.Equal(t, alone[0].Cost.ComputedTokens, alone[0].PromptTokens)
+	expect.Equal(t, alone[1].Cost.ComputedTokens, len("[user]Hello"+"ab"+"y"))
+	r.listen(t.Context())("first")
+	expect.Equal(t, usages(), alone)
 }
 
 func TestRequestsInFlightAreToldOfAStopOrATimeout(t *testing.T) {

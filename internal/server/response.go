@@ -59,8 +59,13 @@ type usage struct {
 	Cost             search.Cost `json:"cost"`
 }
 
-// usageOf counts what the judge read as prompt, and every rollout as completion.
-func usageOf(promptTokens int, cost search.Cost) usage {
+// usageOf counts what the judge read as prompt, and every rollout as completion. It gives
+// only the charged rows, since the others would tell how far another client's prompt starts alike.
+func usageOf(promptTokens int, spent search.Cost) usage {
+	cost := search.Cost{
+		GeneratedTokens: spent.GeneratedTokens, JudgeTokens: spent.JudgeTokens,
+		ChargedTokens: spent.ChargedTokens, ComputedTokens: spent.ChargedTokens, Seconds: spent.Seconds,
+	}
 	read := promptTokens + cost.JudgeTokens
 	return usage{PromptTokens: read, CompletionTokens: cost.GeneratedTokens, TotalTokens: read + cost.GeneratedTokens, Cost: cost}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/tokenpath"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -73,18 +74,34 @@ func (s *Server) score(x *exchange) error {
 
 func (s *Server) scoresOf(ctx context.Context, r engine.ScoreRequest) (scores, error) {
 	start := time.Now()
-	results, err := s.options.Generator.Score(ctx, []engine.ScoreRequest{r})
+	var results []engine.ScoreResult
+	var err error
+	paths := tokenpath.Collect(ctx, func(ctx context.Context) { results, err = s.options.Generator.Score(ctx, []engine.ScoreRequest{r}) })
 	if err != nil {
 		return scores{}, err
 	} else if results[0].Err != nil {
 		return scores{}, badinput.Errorf("%w", results[0].Err)
 	}
 	used := results[0].Usage
-	cost := search.Cost{ComputedTokens: used.Computed, ReusedTokens: used.Reused, Seconds: time.Since(start).Seconds()}
+	cost := search.Cost{ChargedTokens: rowsAlone(paths), ComputedTokens: used.Computed, ReusedTokens: used.Reused, Seconds: time.Since(start).Seconds()}
 	s.metrics.spend(cost)
 	answer := scores{Model: s.options.Model, PromptTokens: used.Prompt, LogProbs: map[string]float64{}, Usage: usageOf(used.Prompt, cost)}
 	for i, label := range r.Labels {
 		answer.LogProbs[label] = results[0].LogProbs[i]
 	}
 	return answer, nil
+}
+
+// rowsAlone counts the distinct starts of the paths. In order, each shares the most with the one before it.
+func rowsAlone(paths []tokenpath.Path) (rows int) {
+	slices.SortFunc(paths, func(a, b tokenpath.Path) int { return slices.Compare(a.Tokens, b.Tokens) })
+	var last []int32
+	for _, path := range paths {
+		shared := 0
+		for shared < len(last) && last[shared] == path.Tokens[shared] {
+			shared++
+		}
+		rows, last = rows+len(path.Tokens)-shared, path.Tokens
+	}
+	return rows
 }
