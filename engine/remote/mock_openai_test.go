@@ -84,10 +84,21 @@ func (m mockOpenAI) endpoints() endpoints {
 	if m.tellsContext {
 		listed["max_model_len"] = mockContext
 	}
-	return endpoints{
+	served := endpoints{
 		"/v1/models":    func(w http.ResponseWriter, _ mockRequest) { respond(w, object{"data": []object{listed}}) },
 		completionsPath: m.complete,
 	}
+	if m.owner == vLLM || m.owner == sgLang {
+		served["/tokenize"] = tokenizeWithControls
+	}
+	return served
+}
+
+// Neither vLLM nor SGLang can be told to leave the names of control tokens as text.
+func tokenizeWithControls(w http.ResponseWriter, r mockRequest) {
+	var prompt string
+	_ = json.Unmarshal(r.Prompt, &prompt)
+	respond(w, object{"tokens": split(prompt, true)})
 }
 
 func listing(names ...string) func(http.ResponseWriter, mockRequest) {

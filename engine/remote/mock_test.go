@@ -18,12 +18,12 @@ import (
 )
 
 // The mocks' model has a token for each byte, and then these.
-var pieces = []string{"<s>", "<end>", "\n  ", ")\n", " A"}
+var pieces = []string{"<s>", "<end>", "\n  ", ")\n", " A", "<b>"}
 
 const (
 	bos token = 256 + iota
 	end
-	vocabularySize = 261
+	vocabularySize = 262
 	mockContext    = 2048
 )
 
@@ -94,15 +94,29 @@ type mockRequest struct {
 	Stop         []string
 	Seed         uint64
 	Temperature  float64
-	TopK         int        `json:"top_k"`
-	Bias         [][2]token `json:"logit_bias"`
-	Slot         int        `json:"id_slot"`
-	Predict      int        `json:"n_predict"`
-	Probs        int        `json:"n_probs"`
-	Completions  int        `json:"n_cmpl"`
-	MaxTokens    int        `json:"max_tokens"`
+	TopK         int      `json:"top_k"`
+	Bias         mockBias `json:"logit_bias"`
+	Slot         int      `json:"id_slot"`
+	Predict      int      `json:"n_predict"`
+	Probs        int      `json:"n_probs"`
+	Completions  int      `json:"n_cmpl"`
+	MaxTokens    int      `json:"max_tokens"`
 	LogProbs     int
 	Repetition   *float64 `json:"repetition_penalty"`
+}
+
+// A mockBias is llama-server's list of tokens with their biases, or OpenAI's object.
+type mockBias [][2]token
+
+func (b *mockBias) UnmarshalJSON(data []byte) error {
+	var byID map[token]token
+	if json.Unmarshal(data, &byID) != nil {
+		return json.Unmarshal(data, (*[][2]token)(b))
+	}
+	for id, bias := range byID {
+		*b = append(*b, [2]token{id, bias})
+	}
+	return nil
 }
 
 func (r mockRequest) choose(ranked []candidate, random *rand.Rand) candidate {

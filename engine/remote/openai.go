@@ -22,13 +22,14 @@ const (
 	vLLM, sgLang = "vllm", "sglang"
 )
 
-// An openAI speaks /v1/completions, which takes text and has no tokenizer to ask.
+// An openAI speaks /v1/completions, which takes text.
 type openAI struct {
 	client    *client
 	model     listedModel
 	inFlight  chan struct{}
 	preambles memo[string, int]
 	habits    memo[habit, bool]
+	controls  memo[string, bool] // whether a name is a control token's
 
 	refusedTops          sync.Map // holds each number of tokens that the server would not list
 	probed, reportsCache atomic.Bool
@@ -96,6 +97,9 @@ func (o *openAI) probe(t *task, prompt string, more object) (c completion, err e
 func (o *openAI) read(t *task, prompt engine.Prompt) (c completion, err error) {
 	if prompt.String() == "" {
 		return c, wellformed.ErrEmptyPrompt
+	}
+	if err := o.refuseControls(t, prompt); err != nil {
+		return c, err
 	}
 	if preamble := (engine.Prompt{Parts: prompt.Parts[:prompt.Preamble]}).String(); preamble != "" {
 		t.usage.Preamble, err = o.preambles.get(preamble, func() (int, error) {

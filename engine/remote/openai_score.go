@@ -90,6 +90,9 @@ func (o *openAI) scoreByEcho(t *task, request engine.ScoreRequest) (logProbs []f
 
 // echoLabel has the server score a label as the end of the task's prompt.
 func (o *openAI) echoLabel(t *task, prompt engine.Prompt, label string, spaceless bool) (float64, error) {
+	if err := o.refuseControls(t, prompt.Append(label)); err != nil {
+		return 0, err
+	}
 	draws, err := o.echo(t, prompt.String()+label)
 	if err != nil {
 		return 0, err
