@@ -96,7 +96,7 @@ func (w writer) stream(r *rollout, seed int32) error {
 	request := object{"stream": true, "max_tokens": r.drawLimit, "seed": seed, "temperature": s.Temperature, "top_p": cmp.Or(s.TopP, 1)}
 	if s.TopK > 0 && s.Temperature > 0 {
 		request["top_k"] = s.TopK
-		if w.model.OwnedBy == sgLang { // it lists any number, and the whole top-k makes a draw's probability exact
+		if w.model.OwnedBy == sgLang || w.model.OwnedBy == vLLM { // the whole top-k makes a draw's probability exact
 			request["logprobs"] = max(usualTop, min(s.TopK, nearlyAll))
 		}
 	}

@@ -40,12 +40,15 @@ func TestTemperatureIsAppliedOnce(t *testing.T) {
 	}
 }
 
-func TestSGLangGivesTheWholeTopK(t *testing.T) {
-	s := engine.Sampling{Temperature: 0.5, TopK: 25}
-	piece := sample(t, mockSGLang().open(t), engine.SampleRequest{Prompt: engine.Text("x"), Seeds: []uint64{1}, Sampling: s, MaxTokens: 1})[0].Rollouts[0].Pieces[0]
-	want, _ := spelled(tempered(script("").predict(split("x", false))[:s.TopK], s.Temperature), piece.Text)
-	if math.Abs(piece.LogProb-want) > 1e-9 {
-		t.Errorf("got %+v, want %v", piece, want)
+func TestTheWholeTopKIsAskedFor(t *testing.T) {
+	s, generous := engine.Sampling{Temperature: 0.5, TopK: 25}, mockVLLM()
+	generous.mostListed = s.TopK
+	for _, mock := range []mockOpenAI{mockSGLang(), generous} {
+		piece := sample(t, mock.open(t), engine.SampleRequest{Prompt: engine.Text("x"), Seeds: []uint64{1}, Sampling: s, MaxTokens: 1})[0].Rollouts[0].Pieces[0]
+		want, _ := spelled(tempered(script("").predict(split("x", false))[:s.TopK], s.Temperature), piece.Text)
+		if math.Abs(piece.LogProb-want) > 1e-9 {
+			t.Errorf("%s: got %+v, want %v", mock.owner, piece, want)
+		}
 	}
 }
 
