@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"time"
 
@@ -158,10 +159,16 @@ func (f *evalFlags) evaluate(ctx context.Context, dir *run.Dir, s setup, data da
 	}
 	defer session.close()
 
+	environment := f.environment(s, session.info, data)
+	if s.server != nil {
+		if environment.ServerReflexes, err = run.MeasureReflexes(ctx, s.server); err != nil {
+			return fmt.Errorf("--server: %w", err)
+		}
+	}
 	progress := report.NewProgress(os.Stderr, len(data.Questions), dir.Summary())
 	defer progress.Close()
 	return dir.Evaluate(ctx, data.Questions, run.Evaluation{
-		Poser: s.poser, Solver: session.Solver, Environment: f.environment(s, session.info, data),
+		Poser: s.poser, Solver: session.Solver, Environment: environment,
 		LoadTime: session.loadTime, Progress: progress.Add,
 		Failed: func(err error) { note("warning: going on without %v", err) },
 	})

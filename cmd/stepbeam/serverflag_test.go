@@ -14,7 +14,10 @@ import (
 const serverKey = "open-sesame"
 
 // serveModel starts an OpenAI-compatible server whose model answers 7 to everything, and approves of it.
-func serveModel(t *testing.T, name string) string {
+func serveModel(t *testing.T, name string) string { return serveWeights(t, name, -1) }
+
+// serveWeights gives each token of the answer this log-probability.
+func serveWeights(t *testing.T, name string, logProb float64) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Stream bool }
 		_ = json.NewDecoder(r.Body).Decode(&request) // a GET has no body
@@ -25,7 +28,7 @@ func serveModel(t *testing.T, name string) string {
 			fmt.Fprintf(w, `{"data": [{"id": %q}]}`, name)
 		case request.Stream:
 			fmt.Fprintln(w, `data: {"choices": [{"text": "\nSo the answer is 7.\n", "finish_reason": "stop",`,
-				`"logprobs": {"tokens": ["\n", "So the answer is 7.\n"], "token_logprobs": [-1, -1]}}]}`)
+				`"logprobs": {"tokens": ["\n", "So the answer is 7.\n"], "token_logprobs": [`, logProb, ",", logProb, `]}}]}`)
 		default:
 			fmt.Fprint(w, `{"usage": {"prompt_tokens": 9}, "choices": [{"text": "A", "logprobs":`,
 				`{"tokens": ["A"], "token_logprobs": [-1], "top_logprobs": [{"A": -1, "B": -2, " A": -8, " B": -9}]}}]}`)
@@ -70,6 +73,31 @@ func TestARunResumesOnlyOnTheSameServedModel(t *testing.T) {
 	if manifest := readFile(t, u.file("run/run.json")); strings.Contains(manifest, serverKey) {
 		t.Errorf("the key is in run.json:\n%s", manifest)
 	}
+}
+
+func TestOtherWeightsOfOneNameNeitherResumeNorMerge(t *testing.T) {
+	u := newServerUser(t)
+	writeFile(t, u.file("q.jsonl"), jsonLines(t, object{"question": "What is 3 + 4?", "answer": "7"}, object{"question": "What is 2 + 5?", "answer": "7"}))
+	eval := func(code int, flags string, logProb float64) (log string) {
+		_, log = u.run(code, "", append(strings.Fields("eval custom --data q.jsonl --style cot "+flags), "--server", serveWeights(t, "seven", logProb))...)
+		return log
+	}
+	resume := func(code int, logProb float64) (log string) {
+		writeFile(t, u.file("run/results.jsonl"), "")
+		return eval(code, "--out run", logProb)
+	}
+	eval(0, "--out run", -1)
+	resume(0, -1.05)
+	expect.Contains(t, resume(exitBadInput, -1.4), "other weights")
+
+	unmeasured := strings.ReplaceAll(readFile(t, u.file("run/run.json")), `"server_reflexes"`, `"unknown"`)
+	writeFile(t, u.file("run/run.json"), unmeasured)
+	resume(0, -1.4)
+
+	eval(0, "--out a --shard 0/2", -1)
+	eval(0, "--out b --shard 1/2", -1.4)
+	_, log := u.run(exitBadInput, "", "merge", "a", "b", "--out", "whole")
+	expect.Contains(t, log, "other weights")
 }
 
 func TestLocalFlagsAreRefusedWithAServer(t *testing.T) {

@@ -156,6 +156,9 @@ func (d *Dir) load() error {
 
 // begin records the run's starts, and readies the directory for results.
 func (d *Dir) begin(environments []Environment) error {
+	if err := checkSameWeights(environments); err != nil {
+		return err
+	}
 	d.manifest.Environments = environments
 	data, err := json.MarshalIndent(d.manifest, "", "  ")
 	if err != nil {

@@ -93,6 +93,7 @@ type Environment struct {
 	Model          string        `json:"model"`
 	JudgeModel     string        `json:"judge_model,omitempty"`
 	Server         string        `json:"server,omitempty"`
+	ServerReflexes Reflexes      `json:"server_reflexes,omitempty"`
 	Data           string        `json:"data"`
 	DataFiles      []string      `json:"data_files,omitempty"` // where there are several
 	Stepbeam       string        `json:"stepbeam_version"`
