@@ -22,6 +22,7 @@ type evalFlags struct {
 	out     runOutput
 	repeats int
 	shard   shard.Shard
+	whole   []dataset.Question // the questions before they were dealt to shards
 	scored  bool
 	roscoe  roscoeFlags
 }
@@ -111,7 +112,7 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	}
 	defer dir.Close()
 	if !f.shard.IsZero() {
-		data.Questions = shard.Deal(f.shard, data.Questions)
+		f.whole, data.Questions = data.Questions, shard.Deal(f.shard, data.Questions)
 		if err := dir.Declare(""); err != nil {
 			return err
 		}
@@ -162,7 +163,7 @@ func (f *evalFlags) evaluate(ctx context.Context, dir *run.Dir, s setup, data da
 	defer progress.Close()
 	return dir.Evaluate(ctx, data.Questions, run.Evaluation{
 		Poser: s.poser, Solver: session.Solver, Environment: f.environment(s, session.info, data),
-		LoadTime: session.loadTime, Progress: progress.Add,
+		LoadTime: session.loadTime, Whole: f.whole, Progress: progress.Add,
 		Failed: func(err error) { note("warning: going on without %v", err) },
 	})
 }

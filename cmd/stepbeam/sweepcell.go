@@ -110,7 +110,7 @@ func (e *cellEvaluator) Evaluate(ctx context.Context, flags sweep.Flags, path st
 	if only != nil {
 		c.chosen.Questions = only
 	} else {
-		c.chosen.Questions = shard.Deal(c.shard, c.chosen.Questions)
+		c.whole, c.chosen.Questions = c.chosen.Questions, shard.Deal(c.shard, c.chosen.Questions)
 		c.warnOfIdleRepeats(c.from.poser.Plan)
 	}
 	if len(dir.Remaining(c.chosen.Questions)) > 0 {

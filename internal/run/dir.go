@@ -168,6 +168,17 @@ func (d *Dir) begin(environments []Environment) error {
 	return os.MkdirAll(d.file(tracesFolder), 0o777)
 }
 
+// forget undoes begin for a run that is refused with no result, so that its directory takes the corrected one.
+// The manifest goes last, since without it the other files would be taken for someone else's.
+func (d *Dir) forget() error {
+	for _, name := range []string{tracesFolder, resultsFile, manifestFile} {
+		if err := os.RemoveAll(d.file(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // replaceLines writes a file atomically, with a line of JSON for each value.
 func replaceLines[T any](path string, values []T) error {
 	var lines bytes.Buffer

@@ -25,6 +25,8 @@ type Evaluation struct {
 	Solver      search.Solver
 	Environment Environment   // Parallel questions are in flight at once
 	LoadTime    time.Duration // what loading the model took
+	// Whole has, for a shard, the questions of all shards, so that each accepts or refuses a context as the rest do.
+	Whole []dataset.Question
 	// Progress is called after each question is stored, never concurrently. It may be nil.
 	Progress func(Result)
 	// Failed is told likewise of each question that the run goes on without. It may be nil.
@@ -46,8 +48,12 @@ func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
 // Evaluate solves the questions that have no result yet, and stores each as it finishes.
 // A question that fails gets no result. Unless the setup is to blame the others go on, and the error names it.
 func (d *Dir) Evaluate(ctx context.Context, questions []dataset.Question, e Evaluation) error {
-	if len(d.Results) == 0 { // a run that has begun cannot change its context
-		if err := e.checkFit(ctx, d.Experiment(), questions); err != nil {
+	someFit := len(d.Results) > 0 // a run that has begun cannot change its context
+	if !someFit {
+		var err error
+		if someFit, err = e.checkFit(ctx, d.Experiment(), questions); badinput.Is(err) {
+			return errors.Join(err, d.forget())
+		} else if err != nil {
 			return err
 		}
 	}
@@ -97,7 +103,7 @@ func (d *Dir) Evaluate(ctx context.Context, questions []dataset.Question, e Eval
 			storing.Lock()
 			defer storing.Unlock()
 			// Until some question has fitted, it may be the examples that are too long.
-			if unstored = append(unstored, r); r.Status == search.TooLong && len(d.Results) == 0 {
+			if unstored = append(unstored, r); r.Status == search.TooLong && !someFit && len(d.Results) == 0 {
 				return nil
 			}
 			return store()
@@ -107,7 +113,7 @@ func (d *Dir) Evaluate(ctx context.Context, questions []dataset.Question, e Eval
 		return err
 	}
 	if len(unstored) > 1 || len(unstored) == 1 && d.manifest.Questions == 1 { // a shard's only question shows nothing of the rest
-		return badinput.Errorf("no question fits; for one, %s", unstored[0].Error)
+		return errors.Join(badinput.Errorf("no question fits; for one, %s", unstored[0].Error), d.forget())
 	}
 	return store()
 }

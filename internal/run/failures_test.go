@@ -15,6 +15,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
+	"github.com/stepbeam/stepbeam/internal/shard"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -128,4 +129,42 @@ func TestARunInWhichNoQuestionFitsStoresNothing(t *testing.T) {
 	stored, err := r.fail()
 	expect.Equal(t, []any{len(stored), badinput.Is(err)}, []any{0, true})
 	expect.Contains(t, err.Error(), "choose another --model")
+
+	r.experiment.ModelSHA256 = "another"
+	r.useFake(enginetest.Options{Next: next})
+	expect.Equal(t, ids(r.run(2)), []string{"1", "2"})
+}
+
+// asShard makes the rig a declared shard of its run.
+func (r *rig) asShard(which string) {
+	r.Helper()
+	expect.NoError(r.T, r.experiment.Shard.UnmarshalText([]byte(which)))
+	r.evaluation.Whole, r.questions = r.questions, shard.Deal(r.experiment.Shard, r.questions)
+	d, err := Open(r.path, r.experiment)
+	expect.NoError(r.T, err)
+	expect.NoError(r.T, d.Declare(""), d.Close())
+}
+
+func TestEveryShardRefusesAContextThatTheWholeRunWould(t *testing.T) {
+	huge := strings.Repeat("long ", 300)
+	for _, which := range []string{"0/3", "1/3", "2/3"} {
+		t.Run(which, func(t *testing.T) {
+			r := newRig(t, search.CoT, "a", huge, huge)
+			r.asShard(which)
+			_, err := r.fail()
+			expect.Contains(t, err.Error(), "raise --context")
+
+			r.experiment.Context = 3000
+			r.useFake(enginetest.Options{Next: next, Cells: 3000})
+			expect.Equal(t, r.run(1).Summary().Statuses[search.TooLong], 0)
+		})
+	}
+}
+
+func TestAShardOfQuestionsThatNoContextCouldHelpFinishes(t *testing.T) {
+	huge := strings.Repeat("long ", 300)
+	r := newRig(t, search.CoT, huge, "a", huge, "b")
+	r.useFake(enginetest.Options{Next: next, Cells: 1000, TrainedLength: 1000})
+	r.asShard("0/2")
+	expect.Equal(t, r.run(2).Summary().Statuses[search.TooLong], 2)
 }

@@ -23,7 +23,11 @@ const (
 
 // checkFit refuses a context in which questions would be graded wrong for want of room.
 // It lets pass those that no context could help, and a rare one that overflows it even with no examples.
-func (e Evaluation) checkFit(ctx context.Context, x Experiment, questions []dataset.Question) error {
+// It reports whether some question is known to fit.
+func (e Evaluation) checkFit(ctx context.Context, x Experiment, questions []dataset.Question) (someFit bool, _ error) {
+	if e.Whole != nil {
+		questions = e.Whole
+	}
 	questions = slices.SortedStableFunc(slices.Values(questions), func(a, b dataset.Question) int { return cmp.Compare(bytesOf(b), bytesOf(a)) })
 	room, outliersLeft := leastRoom(x.Settings), max(1, x.Questions/max(1, x.Repeats)/questionsPerOutlier)
 	fitted, measured := map[string]int{}, map[string]bool{}
@@ -35,22 +39,23 @@ func (e Evaluation) checkFit(ctx context.Context, x Experiment, questions []data
 		prompt, err := e.measure(ctx, q)
 		switch {
 		case err != nil && e.blamesSetup(ctx, err):
-			return err
+			return false, err
 		case err != nil || prompt.pastTraining:
 			continue
 		case x.Context == 0 || prompt.tokens+room <= x.Context: // a server need not tell its context
 			fitted[q.Lang]++
+			someFit = someFit || x.Context > 0 && prompt.tokens > 0
 			continue
 		}
 		alone, err := e.measureForGenerator(ctx, engine.Text(q.Text))
 		if err != nil {
-			return err
+			return false, err
 		}
 		if outliersLeft--; outliersLeft < 0 || alone.tokens < x.Context {
-			return tooSmall(x, q, prompt.tokens, room)
+			return false, tooSmall(x, q, prompt.tokens, room)
 		}
 	}
-	return nil
+	return someFit, nil
 }
 
 func tooSmall(x Experiment, q dataset.Question, prompt, room int) error {
