@@ -43,7 +43,7 @@ func costsUnder(t *testing.T, method search.Method, c circumstances) map[string]
 	if c.shard != "" {
 		var part shard.Shard
 		expect.NoError(t, part.UnmarshalText([]byte(c.shard)))
-		e.Shard = part
+		e.Shard, r.questions = part, shard.Deal(part, r.questions)
 	}
 	model := func() engine.Model {
 		c.fake.Next, c.fake.Pieces = next, []string{"No idea.", "Hmm.", "Add them.", "Guess.", "So the answer is 6.", "So the answer is 7."}
