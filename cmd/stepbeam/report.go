@@ -88,14 +88,7 @@ func (f *reportFlags) show(ctx context.Context, runs []*run.Run) error {
 	if err := f.prepareFiles(); err != nil {
 		return err
 	}
-	if f.html != "" {
-		err = savePage(ctx, r, f.html)
-	} else if f.json || f.plots != "" {
-		err = r.ReadTraces(ctx, nil)
-	}
-	if err == nil && f.plots != "" {
-		err = savePlots(ctx, r, f.plots)
-	}
+	err = f.saveDrawings(ctx, r)
 	if err == nil && f.csvFile != "" {
 		err = renameio.WriteFile(f.csvFile, report.ComparisonCSV(r), 0o666)
 	}

@@ -68,29 +68,67 @@ func prepareFolder(flag, value, folder string) error {
 	return trial.Cleanup()
 }
 
-func savePage(ctx context.Context, r *compare.Report, path string) error {
-	html, err := page.HTML(ctx, r)
-	if err != nil {
+// saveDrawings writes the page last, since the plots' names are known, and may be refused, only once it has read the traces.
+func (f *reportFlags) saveDrawings(ctx context.Context, r *compare.Report) (err error) {
+	var html []byte
+	if f.html != "" {
+		html, err = page.HTML(ctx, r)
+	} else if f.json || f.plots != "" {
+		err = r.ReadTraces(ctx, nil)
+	}
+	if err == nil && f.plots != "" {
+		err = savePlots(ctx, r, f.plots)
+	}
+	if err != nil || f.html == "" {
 		return err
 	}
-	return renameio.WriteFile(path, html, 0o666)
+	return renameio.WriteFile(f.html, html, 0o666)
 }
 
+// savePlots puts a report's plots in place of an earlier one's, and touches no other file.
 func savePlots(ctx context.Context, r *compare.Report, folder string) error {
-	charts := chart.All(r)
-	if len(charts) == 0 {
-		note("warning: no run has graded results, so there is nothing to plot")
+	stale, err := earlierPlots(folder)
+	if err != nil {
+		return badinput.Errorf("--plots: %w", err)
 	}
-	for _, c := range charts {
+	images := map[string][]byte{}
+	for _, c := range chart.All(r) {
 		for _, format := range []chart.Format{chart.SVG, chart.PNG} {
+			name := c.Name + "." + string(format)
+			path := filepath.Join(folder, name)
+			if _, err := os.Lstat(path); err == nil && !stale[path] {
+				return badinput.Errorf("--plots would overwrite %s, which is not an earlier plot as stepbeam left it; move it, or choose another folder", path)
+			}
 			image, err := c.Image(format)
 			if err := cmp.Or(ctx.Err(), err); err != nil {
 				return err
 			}
-			if err := renameio.WriteFile(filepath.Join(folder, c.Name+"."+string(format)), image, 0o666); err != nil {
-				return err
+			images[path] = chart.Seal(name, image)
+			delete(stale, path)
+		}
+	}
+	if len(images) == 0 {
+		note("warning: no run has graded results, so there is nothing to plot")
+	}
+	for path, image := range images {
+		err = cmp.Or(err, renameio.WriteFile(path, image, 0o666))
+	}
+	for path := range stale {
+		err = cmp.Or(err, os.Remove(path))
+	}
+	return err
+}
+
+// earlierPlots returns the set of their paths.
+func earlierPlots(folder string) (map[string]bool, error) {
+	entries, err := os.ReadDir(folder)
+	plots := map[string]bool{}
+	for _, entry := range entries {
+		if path := filepath.Join(folder, entry.Name()); entry.Type().IsRegular() && hasExtension(path, ".svg", ".png") {
+			if file, err := os.ReadFile(path); err == nil && chart.IsSealed(entry.Name(), file) {
+				plots[path] = true
 			}
 		}
 	}
-	return nil
+	return plots, err
 }
