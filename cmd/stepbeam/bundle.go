@@ -42,6 +42,13 @@ func bundleCreateCommand() *cobra.Command {
 		if !bundle.Replaceable(path) {
 			return badinput.Errorf("--out would overwrite %s, which is not an earlier bundle; choose another name", path)
 		}
+		installer, err := os.ReadFile(installation.Find(installation.Installer))
+		if err != nil {
+			return err
+		}
+		if !bundle.InstallerReplaceable(installerPath, installer) {
+			return badinput.Errorf("the bundle's installer would overwrite %s, which is not an earlier one; choose another name for --out", installerPath)
+		}
 		if err := prepareFolder("--out", path, filepath.Dir(path)); err != nil {
 			return err
 		}
@@ -50,7 +57,7 @@ func bundleCreateCommand() *cobra.Command {
 			return err
 		}
 		note("packing %d files", len(builder.Files))
-		if err := writeBundle(cmd.Context(), builder, path, installerPath); err != nil {
+		if err := writeBundle(cmd.Context(), builder, path, installerPath, installer); err != nil {
 			return err
 		}
 		note("Copy %s and %s to the target, and run there:\n  ./%s %s DIR", path, installerPath, filepath.Base(installerPath), filepath.Base(path))
@@ -59,11 +66,7 @@ func bundleCreateCommand() *cobra.Command {
 	return cmd
 }
 
-func writeBundle(ctx context.Context, builder *bundle.Builder, path, installerPath string) error {
-	installer, err := os.ReadFile(installation.Find(installation.Installer))
-	if err != nil {
-		return err
-	}
+func writeBundle(ctx context.Context, builder *bundle.Builder, path, installerPath string, installer []byte) error {
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
 	if err != nil {
 		return err

@@ -56,6 +56,11 @@ func TestABundleServesAUserWithAnEmptyHome(t *testing.T) {
 	expect.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "thesis.tar.zst", "--model", "stored").Run()), 2)
 	expect.Equal(t, readFile(t, maker.file("thesis.tar.zst")), "years of work")
 	expect.Equal(t, readFile(t, maker.file("lab.install")), installation.Installer)
+	maker.runProgram(program, "bundle", "create", "--out", "again.tar.zst")
+	maker.runProgram(program, "bundle", "create", "--out", "again.tar.zst")
+	writeFile(t, maker.file("debian.install"), "usr/bin")
+	expect.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "debian.tar.zst").Run()), 2)
+	expect.Equal(t, readFile(t, maker.file("debian.install")), "usr/bin")
 
 	usage, _ := taker.run(0, "", "bundle", "install", maker.file("lab.tar.zst"), "lab")
 	expect.Equal(t, usage, "program\tlab/bin/stepbeam\ndata\tlab/data/questions\ntask\tlab/tasks/mine.yaml\nmodel\tstored\nmodel\tlab/models/tiny.gguf\n")
