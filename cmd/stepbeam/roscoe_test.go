@@ -52,7 +52,7 @@ func TestRoscoeScoresARunAgainstItsOwnData(t *testing.T) {
 	stdout, stderr = u.roscoe(0)
 	expect.Contains(t, stderr, "warning: no missing step for 2 of 2 chains, since their solutions cannot be read")
 	expect.Contains(t, stderr, "warning: each chain's scores are not stored")
-	expect.Contains(t, stdout, "6 distinct texts, 1 cut to its limit")
+	expect.Contains(t, stdout, "6 distinct texts, 1 embedded in pieces")
 	expect.Contains(t, oneLine(stdout), "all 2 1 0.")
 	expect.Contains(t, oneLine(stdout), " - 0")
 	stdout, _ = u.roscoe(0, "--data", "moved.jsonl")

@@ -21,7 +21,7 @@ const (
 
 // A Model embeds texts. It is not safe for concurrent use.
 type Model struct {
-	// Limit is the number of tokens at which a text is cut, counting those that frame it.
+	// Limit is the number of tokens at which a text is cut into pieces, counting those that frame it.
 	Limit int
 	// Progress, if set, is told after each batch how many of a call's texts are done.
 	Progress func(done, total int)
@@ -67,57 +67,65 @@ func (m *Model) Close() {
 	m.weights.Close()
 }
 
-// Tokenize returns the tokens that the model sees of a text, and whether the text's end was
-// cut off. The name of a control token, such as [SEP], is read as plain text.
-func (m *Model) Tokenize(text string) (tokens []int32, cut bool, err error) {
-	tokens, err = m.weights.Tokenize(text)
-	room := m.Limit - len(m.before) - len(m.after)
-	return slices.Concat(m.before, tokens[:min(len(tokens), room)], m.after), len(tokens) > room, err
+// Tokenize returns the tokens of a text, in framed pieces that are as long as the model
+// reads, and at least one. The name of a control token, such as [SEP], is read as plain text.
+func (m *Model) Tokenize(text string) (pieces [][]int32, err error) {
+	tokens, err := m.weights.Tokenize(text)
+	for len(tokens) > 0 || pieces == nil {
+		n := min(len(tokens), m.Limit-len(m.before)-len(m.after))
+		pieces, tokens = append(pieces, slices.Concat(m.before, tokens[:n], m.after)), tokens[n:]
+	}
+	return pieces, err
 }
 
-// Embed returns a vector of length 1 for each text, and how many texts were cut.
-// A text that has no tokens gets zeros.
+// Embed returns a vector of length 1 for each text, and how many texts were cut into pieces. Such a
+// text gets the mean of its pieces' vectors, weighted by their tokens. One that has no tokens gets zeros.
 func (m *Model) Embed(ctx context.Context, texts []string) (vectors [][]float32, cut int, err error) {
 	vectors = make([][]float32, len(texts))
 	var b batch
 	for i, text := range texts {
-		tokens, wasCut, err := m.Tokenize(text)
+		pieces, err := m.Tokenize(text)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, 0, err
 		}
-		if wasCut {
+		if len(pieces) > 1 {
 			cut++
 		}
-		if len(tokens) == 0 {
-			vectors[i] = make([]float32, m.embedder.Width)
+		vectors[i] = make([]float32, m.embedder.Width)
+		if len(pieces[0]) == 0 {
 			continue
 		}
-		if b.tokens+len(tokens) > batchTokens || len(b.texts) == m.embedder.Texts {
-			if err := m.flush(ctx, &b, vectors); err != nil {
-				return nil, 0, err
+		for _, tokens := range pieces {
+			if b.tokens+len(tokens) > batchTokens || len(b.pieces) == m.embedder.Texts {
+				if err := m.flush(ctx, &b, vectors); err != nil {
+					return nil, 0, err
+				}
 			}
+			b.pieces, b.places, b.tokens = append(b.pieces, tokens), append(b.places, i), b.tokens+len(tokens)
 		}
-		b.texts, b.places, b.tokens = append(b.texts, tokens), append(b.places, i), b.tokens+len(tokens)
 	}
 	if err := m.flush(ctx, &b, vectors); err != nil {
 		return nil, 0, err
 	}
+	for _, vector := range vectors {
+		normalise(vector)
+	}
 	return vectors, cut, nil
 }
 
-// A batch is texts that wait to be computed together.
+// A batch is pieces of text that wait to be computed together.
 type batch struct {
-	texts  [][]int32
+	pieces [][]int32
 	places []int // among the texts of the call
 	tokens int
 }
 
-// flush computes a batch into its places among vectors, and empties it.
+// flush adds a batch's weighted vectors to those of their texts, and empties it.
 func (m *Model) flush(ctx context.Context, b *batch, vectors [][]float32) error {
-	if len(b.texts) == 0 {
+	if len(b.pieces) == 0 {
 		return nil
 	}
-	pooled, err := m.embedder.Embed(ctx, b.texts)
+	pooled, err := m.embedder.Embed(ctx, b.pieces)
 	if err != nil {
 		return err
 	}
@@ -125,7 +133,10 @@ func (m *Model) flush(ctx context.Context, b *batch, vectors [][]float32) error 
 		if !normalise(vector) {
 			return badinput.Errorf("%s gives embeddings that are not finite numbers, so its weights may be damaged", m.path)
 		}
-		vectors[b.places[i]] = vector
+		weight := float32(max(1, len(b.pieces[i])-len(m.before)-len(m.after)))
+		for j, x := range vector {
+			vectors[b.places[i]][j] += weight * x
+		}
 	}
 	if m.Progress != nil {
 		m.Progress(slices.Max(b.places)+1, len(vectors))

@@ -146,11 +146,19 @@ func TestPoolingIsTheFilesOwnOrElseTheMean(t *testing.T) {
 	}
 }
 
-func TestALongTextIsCutWithinItsFrame(t *testing.T) {
-	model, fits := open(t, tinyBERT(t)), strings.Repeat("a ", 22)
-	vectors, cut, err := model.Embed(t.Context(), []string{fits, fits + "b", fits + strings.Repeat("c ", 50_000)})
-	if expect.NoError(t, err); cut != 2 || !same(vectors[0], vectors[1]) || !same(vectors[0], vectors[2]) {
-		t.Errorf("%d texts were cut, want 2, each to the first", cut)
+func TestALongTextIsTheMeanOfItsPieces(t *testing.T) {
+	model, fits, tail := open(t, tinyBERT(t)), strings.Repeat("a ", 22), strings.Repeat("c ", 11)
+	vectors, cut, err := model.Embed(t.Context(), []string{fits, tail, strings.Repeat(fits, 10) + tail})
+	expect.NoError(t, err)
+	want, squares := make([]float32, len(vectors[0])), float32(0)
+	for i := range want {
+		want[i] = 20*vectors[0][i] + vectors[1][i]
+		squares += want[i] * want[i]
+	}
+	for i, x := range vectors[2] {
+		if cut != 1 || math.Abs(float64(x)-float64(want[i])/math.Sqrt(float64(squares))) > 1e-4 {
+			t.Fatalf("%d texts were cut, and the long one is %v, want the direction of %v", cut, vectors[2], want)
+		}
 	}
 
 	model = open(t, causal(t))
@@ -162,8 +170,9 @@ func TestALongTextIsCutWithinItsFrame(t *testing.T) {
 func TestAnyTextStaysText(t *testing.T) {
 	model := open(t, tinyBERT(t))
 	for _, text := range []string{"", " \n", "[SEP]", "a [CLS] b", "\x00", "\xff\xe6\xad", "\xf4\x90\x80\x80", "▁"} {
-		tokens, _, err := model.Tokenize(text)
+		pieces, err := model.Tokenize(text)
 		expect.NoError(t, err)
+		tokens := pieces[0]
 		if inner := tokens[1 : len(tokens)-1]; tokens[0] != 1 || tokens[len(tokens)-1] != 2 || slices.Contains(inner, 1) || slices.Contains(inner, 2) {
 			t.Errorf("%q gives %v", text, tokens)
 		}

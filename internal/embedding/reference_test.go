@@ -29,8 +29,8 @@ func TestMGSMQuestionsPastTheLimit(t *testing.T) {
 	for lang := range strings.FieldsSeq("bn de en es fr ja ru sw te th zh") {
 		for line := range strings.Lines(string(read(t, testenv.Shared(t, "benchmarks/mgsm/mgsm_"+lang+".tsv")))) {
 			question, _, _ := strings.Cut(line, "\t")
-			_, cut, err := model.Tokenize(question)
-			if expect.NoError(t, err); cut {
+			pieces, err := model.Tokenize(question)
+			if expect.NoError(t, err); len(pieces) > 1 {
 				count++
 			}
 		}
@@ -56,8 +56,12 @@ func compare(t *testing.T, name, path string) {
 			Vector []byte
 		}
 		expect.NoError(t, json.Unmarshal(lines[i], &want))
-		if got, _, err := model.Tokenize(text); err != nil || !slices.Equal(got, want.Tokens) {
-			t.Errorf("%.40q gives %v, %v; want %v", text, got, err, want.Tokens)
+		pieces, err := model.Tokenize(text)
+		if err != nil || !slices.Equal(pieces[0], want.Tokens) {
+			t.Errorf("%.40q gives %v, %v; want %v", text, pieces[0], err, want.Tokens)
+		}
+		if len(pieces) > 1 {
+			continue // sentence-transformers embeds only the first
 		}
 		var vector []float32
 		for pair := range slices.Chunk(want.Vector, 2) {

@@ -37,7 +37,7 @@ func inOrder(s roscoe.Scores) [4]*float64 {
 // Roscoe shows the means, and beside them the number of chains that each is over.
 func Roscoe(s run.RoscoeSummary) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "ROSCOE    %s; %d distinct texts, %d cut to its limit\n", s.Embedder, s.Texts, s.Cut)
+	fmt.Fprintf(&text, "ROSCOE    %s; %d distinct texts, %d embedded in pieces\n", s.Embedder, s.Texts, s.Cut)
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tChains\tScored\tFaithfulness\tStep info.\tChain info.\tMissing step\tWith reference")
 	row := func(name string, m roscoe.Means) {

@@ -23,12 +23,12 @@ type Scores struct {
 	MissingStep          *float64 `json:"missing_step"`
 }
 
-// An Embedder gives a vector of length 1 or 0 for each text, and says how many texts it had to cut.
+// An Embedder gives a vector of length 1 or 0 for each text, and says how many texts it had to cut into pieces.
 type Embedder interface {
 	Embed(ctx context.Context, texts []string) (vectors [][]float32, cut int, err error)
 }
 
-// Work counts the distinct texts that were embedded, and those among them that were cut.
+// Work counts the distinct texts that were embedded, and those among them that were cut into pieces.
 type Work struct {
 	Texts int `json:"texts"`
 	Cut   int `json:"texts_cut"`
