@@ -127,3 +127,15 @@ func TestSentencePieceRefusals(t *testing.T) {
 		t.Run(want, func(t *testing.T) { refused(t, testmodel.Llama2Checkpoint(t), change, want) })
 	}
 }
+
+func TestATokenThatStripsSpaceIsRefusedWherePromptsHoldIt(t *testing.T) {
+	config := func(option, template string) edit {
+		return write("tokenizer_config.json", `{"eos_token": "</s>", "chat_template": "`+template+`",
+			"added_tokens_decoder": {"2": {"content": "</s>", "special": true, "`+option+`": true}}}`)
+	}
+	refused(t, testmodel.Llama2Checkpoint(t), config("rstrip", `{{ text }}</s>\n`), `"</s>"`, "rstrip")
+	refused(t, testmodel.Llama2Checkpoint(t), config("lstrip", `{{ text }} {{ eos_token }}`), `"</s>"`, "lstrip")
+	dir := testmodel.Llama2Checkpoint(t)
+	config("rstrip", "{{ text }}")(t, dir)
+	converted(t, dir, "")
+}

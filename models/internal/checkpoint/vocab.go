@@ -36,6 +36,8 @@ type Vocab struct {
 	AddBOS         bool
 	AddSpacePrefix bool
 	ChatTemplate   string
+
+	lostOptions map[int]string // by token: one that changes the text around it, which a GGUF cannot state
 }
 
 // tokenizerConfig is tokenizer_config.json.
@@ -52,10 +54,27 @@ type addedToken struct {
 	ID      int    `json:"id"`
 	Text    string `json:"content"`
 	Special bool   `json:"special"`
+
+	LStrip     bool `json:"lstrip"`
+	RStrip     bool `json:"rstrip"`
+	SingleWord bool `json:"single_word"`
+}
+
+// lostOption names an option of the token's that a GGUF has no place for, or is "".
+func (t addedToken) lostOption() string {
+	switch {
+	case t.LStrip:
+		return "lstrip"
+	case t.RStrip:
+		return "rstrip"
+	case t.SingleWord:
+		return "single_word"
+	}
+	return ""
 }
 
 func newVocab(config Config) Vocab {
-	return Vocab{Tokens: make([]string, config.VocabSize), Kinds: make([]int32, config.VocabSize)}
+	return Vocab{Tokens: make([]string, config.VocabSize), Kinds: make([]int32, config.VocabSize), lostOptions: map[int]string{}}
 }
 
 func readVocab(dir string, config Config) (Vocab, error) {
@@ -108,8 +127,24 @@ func readVocab(dir string, config Config) (Vocab, error) {
 	if err == nil {
 		settings.ChatTemplate = chatTemplate(template)
 	}
-	err = v.apply(settings, config)
-	return v, err
+	if err := v.apply(settings, config); err != nil {
+		return Vocab{}, err
+	}
+	return v, v.checkTemplate()
+}
+
+// checkTemplate refuses a chat template that writes a token with a lost option, since
+// its prompts could then get other tokens than the model was trained on.
+func (v *Vocab) checkTemplate() error {
+	writes := func(text string) bool { return strings.Contains(v.ChatTemplate, text) }
+	for _, id := range slices.Sorted(maps.Keys(v.lostOptions)) {
+		option := v.lostOptions[id]
+		if option != "" && (writes(v.Tokens[id]) || slices.Index(v.BOS, id) == 0 && writes("bos_token") || slices.Index(v.EOS, id) == 0 && writes("eos_token")) {
+			return badinput.Errorf("cannot convert a chat template that writes %q, since a GGUF cannot state that token's option %s; "+
+				"in a copy of the checkpoint, set the option to false, and make the template write only the white space that the model should see", v.Tokens[id], option)
+		}
+	}
+	return nil
 }
 
 // set defines a token of the tokenizer's own model.
@@ -130,7 +165,7 @@ func (v *Vocab) add(id int, token addedToken) {
 	if id < 0 || id >= len(v.Tokens) {
 		return
 	}
-	v.Tokens[id] = token.Text
+	v.Tokens[id], v.lostOptions[id] = token.Text, token.lostOption()
 	switch {
 	case v.Kinds[id] == unknownToken || v.Kinds[id] == controlToken:
 	case token.Special:
