@@ -284,6 +284,25 @@ ko:
   first: "문장 1:"
   second: "문장 2:"
   paraphrase: 두 문장의 뜻이 같습니까? 예, 아니요 중 무엇입니까?
+pt:
+  question: "Pergunta:"
+  answer: "Resposta:"
+  stepwise: Resolva o problema passo a passo em português, com um passo por linha.
+  closing: Termine com uma linha que contenha apenas “Resposta:” e a resposta.
+  alone: Dê apenas a resposta, sem explicações.
+  letter: A resposta é a letra da opção correta.
+  opening: Vamos passo a passo.
+  "yes": sim
+  "no": não
+  maybe: talvez
+  cause: Qual foi a causa?
+  effect: O que aconteceu como consequência?
+  premise: "Premissa:"
+  hypothesis: "Hipótese:"
+  implies: A premissa implica a hipótese? Sim, não ou talvez?
+  first: "Frase 1:"
+  second: "Frase 2:"
+  paraphrase: As duas frases significam o mesmo? Sim ou não?
 qu:
   question: "Tapukuy:"
   answer: "Kutichiy:"

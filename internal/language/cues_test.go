@@ -15,12 +15,12 @@ var ownNames = map[string]string{
 	"ar": "العربية", "bg": "български", "bn": "বাংলা", "de": "Deutsch", "el": "ελληνικά",
 	"en": "English", "es": "español", "et": "eesti", "fr": "français", "hi": "हिंदी",
 	"ht": "kreyòl", "id": "Indonesia", "it": "italiano", "ja": "日本語", "ko": "한국어",
-	"qu": "qhichwa", "ru": "русском", "sw": "Kiswahili", "ta": "தமிழில்", "te": "తెలుగు",
+	"pt": "português", "qu": "qhichwa", "ru": "русском", "sw": "Kiswahili", "ta": "தமிழில்", "te": "తెలుగు",
 	"th": "ภาษาไทย", "tr": "Türkçe", "ur": "اردو", "vi": "tiếng Việt", "zh": "中文",
 }
 
 func TestEveryLanguageOfTheBenchmarksHasCues(t *testing.T) {
-	want := strings.Fields("ar bg bn de el en es et fr hi ht id it ja ko qu ru sw ta te th tr ur vi zh")
+	want := strings.Fields("ar bg bn de el en es et fr hi ht id it ja ko pt qu ru sw ta te th tr ur vi zh")
 	if got := WithCues(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -110,7 +110,7 @@ func TestParse(t *testing.T) {
 		"zh-Hans": "zh", "zh_TW": "zh", "zh-Hant-HK": "zh", "cmn": "zh", "es-419": "es", "swh": "sw", "in": "id",
 		"German": "de", "CHINESE": "zh", "haitian creole": "ht", "Bangla": "bn", "Bengali": "bn",
 		"Deutsch": "de", "中文": "zh", "Русский": "ru", "Portuguese": "pt", "Kiswahili": "sw",
-		"fi": "fi", "pt-BR": "pt", "no": "no", "haw": "haw", // these have no cues
+		"fi": "fi", "nl-BE": "nl", "no": "no", "haw": "haw", // these have no cues
 	} {
 		if got, err := Parse(text); got != want || err != nil {
 			t.Errorf("Parse(%q) = %q, %v; want %q", text, got, err, want)
