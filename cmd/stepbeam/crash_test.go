@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
@@ -108,6 +109,26 @@ func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
 	_, err = stdin.Write(make([]byte, 2<<20)) // more than a pipe holds, so it returns once the command is reading
 	expect.NoError(t, err, cmd.Process.Signal(os.Interrupt))
 	expect.Equal(t, exitCode(cmd.Wait()), 130)
+}
+
+func TestAnInterruptStopsGrading(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	// Left alone, these would take 5 seconds each.
+	writeFile(t, u.file("outputs.jsonl"), strings.Repeat(`{"output": "import time\ntime.sleep(60)", "gold": 1}`+"\n", 1000))
+	cmd := u.command("stepbeam", "grade", "custom", "outputs.jsonl", "--style", "pal")
+	var grades strings.Builder
+	cmd.Stdout = &grades
+	log, err := cmd.StderrPipe()
+	expect.NoError(t, err, cmd.Start())
+	_, err = log.Read(make([]byte, 1)) // of the note on the type of answer, which follows the reading of the file
+	time.Sleep(time.Second)
+	expect.NoError(t, err, cmd.Process.Signal(os.Interrupt))
+	defer time.AfterFunc(30*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
+	said, err := io.ReadAll(log)
+	expect.NoError(t, err)
+	expect.Contains(t, string(said), "stepbeam: interrupted\n")
+	expect.Equal(t, []any{exitCode(cmd.Wait()), grades.String()}, []any{130, ""})
 }
 
 func TestAFullDiskLosesNothingStored(t *testing.T) {
