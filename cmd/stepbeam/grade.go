@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
@@ -17,6 +18,7 @@ func gradeCommand() *cobra.Command {
 	var answers answerFlags
 	var out output
 	var lang string
+	var columns dataset.Columns
 	cmd := &cobra.Command{
 		Use:   "grade TASK FILE",
 		Short: "Grade outputs made elsewhere, with no model",
@@ -30,11 +32,16 @@ func gradeCommand() *cobra.Command {
 	flags.register(cmd, search.CoT) // nothing runs as a program unless the user says that it is one
 	answers.register(cmd)
 	cmd.Flags().StringVar(&lang, "lang", "", "the `LANGUAGE` of the questions, for records without a lang (default: that of each output's answer marker)")
+	cmd.Flags().StringVar((*string)(&columns.AnswerIs), "answer-is", "", fmt.Sprintf("how a gold names its option: one of %v (default: a letter or a text)", dataset.GoldForms))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		t, err := answers.load(args[0])
 		if err != nil {
 			return err
 		}
+		if err := columns.Check(); err != nil {
+			return badinput.Errorf("--%w", err)
+		}
+		t.Data.Columns = columns // the task's own describe its file of questions
 		if lang != "" {
 			if lang, err = language.Parse(lang); err != nil {
 				return badinput.Errorf("--lang: %v", err)

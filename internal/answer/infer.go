@@ -10,16 +10,15 @@ import (
 
 // Infer returns the type that suits a dataset, given each question's gold, which
 // may be blank, and options. The type is "" if there are neither. doubt is a
-// sentence for the user where the choice may surprise, and otherwise "".
+// sentence for the user where the choice may surprise, and otherwise "". With
+// the type "", it says why no choice is safe.
 func Infer(questions iter.Seq2[string, []string]) (_ Type, doubt string) {
 	c := newCensus()
 	for gold, options := range questions {
 		c.add(strings.TrimSpace(gold), options)
 	}
 	inferred, doubt := c.inferred()
-	if c.indexes > 0 && c.indexes == c.withOptions {
-		doubt = "Every answer could be the number of its option, but is read as an option's text. If they are numbers of options, say so with --answer-is index-from-0 or index-from-1."
-	} else if len(c.strays) > 0 {
+	if inferred != "" && len(c.strays) > 0 {
 		doubt = fmt.Sprintf("Some answers are not among their question's options, such as %s.", c.strays.join())
 	}
 	return inferred, doubt
@@ -28,8 +27,6 @@ func Infer(questions iter.Seq2[string, []string]) (_ Type, doubt string) {
 // A census is what Infer keeps of the questions.
 type census struct {
 	withOptions, withoutOptions int
-	// indexes counts the golds that could be the number of an option.
-	indexes int
 	// golds counts those that name no option. The others suit every type.
 	golds int
 	// withFigures counts the golds that start like a number.
@@ -82,9 +79,6 @@ func (c *census) add(gold string, options []string) {
 		return
 	}
 	if len(options) > 0 {
-		if n, err := strconv.Atoi(gold); err == nil && 0 <= n && n <= len(options) {
-			c.indexes++
-		}
 		if _, ok := (choiceRule{dialect: english, options: options, lettered: true}).FromGold(gold); ok {
 			return
 		}
@@ -146,7 +140,7 @@ func (c *census) inferred() (_ Type, doubt string) {
 		case t.of == Letters && c.withOptions == 0:
 			return Letters, "No question has options, so the model sees only those that a question's own text lists."
 		case t.of == Dates && c.slashed != "" && !c.monthFirst:
-			return Dates, fmt.Sprintf("Dates are read with the month first, though %q could have the day first.", c.slashed)
+			return "", fmt.Sprintf("the date %q could have the month or the day first; give --answer-type date if it is the month, or else write dates as in 2021-12-25", c.slashed)
 		default:
 			return t.of, ""
 		}

@@ -49,7 +49,7 @@ func TestInfer(t *testing.T) {
 		{golds("T", "F"), answer.YesNo, ""},
 		{golds("0,125", "1"), answer.Texts, `"0,125"`},
 		{golds("05/01/2021", "12/25/2021", "2021-05-01"), answer.Dates, ""},
-		{golds("05/01/2021", "03/04/2021"), answer.Dates, `"05/01/2021"`},
+		{golds("05/01/2021", "03/04/2021"), "", `"05/01/2021"`},
 		{golds("Paris", "Rome"), answer.Texts, ""},
 		{golds("Paris", "Rome", "1984"), answer.Texts, "Some answers are numbers"},
 		{golds("1", "2", "3", "2,5", "12 apples"), answer.Texts, `3 of 5 answers are numbers, but others, such as "2,5", "12 apples"`},
@@ -67,7 +67,6 @@ func TestInfer(t *testing.T) {
 		{[]question{{"dog", pets}, {"18", nil}}, answer.Numbers, ""},
 		{[]question{{"", pets}, {"", nil}}, answer.Letters, "1 of 2"},
 		{[]question{{"dog", pets}, {"cow", pets}}, answer.Texts, `"cow"`},
-		{[]question{{"1", []string{"3", "4", "1", "0"}}}, answer.Letters, "the number of its option"},
 	} {
 		got, doubt := answer.Infer(each(c.questions))
 		if got != c.want || !strings.Contains(doubt, c.doubt) || (doubt == "") != (c.doubt == "") {

@@ -28,7 +28,8 @@ type Question struct {
 	EnglishOptions []string `json:"-"`                     // those that end the translation
 	Solution       string   `json:"-"`                     // a worked one, where the data has it
 
-	pointIsDecimal bool // the gold looks like 2.125, and is a JSON number
+	MayHaveDecimalComma bool `json:"-"` // see [MayHaveDecimalCommas]
+	pointIsDecimal      bool // the gold looks like 2.125, and is a JSON number
 }
 
 // A Spec says how to read a file. The layout "" or "table" is a user's own file.

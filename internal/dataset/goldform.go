@@ -56,6 +56,18 @@ func (form GoldForm) choice(gold string, options []string) (int, error) {
 	return 0, fmt.Errorf("the answer %.40q is not an %s into %d options", gold, form, len(options))
 }
 
+// Resolve turns a gold that names one of the options in this form into its letter, or into none if it is withheld.
+func (form GoldForm) Resolve(q *Question) (err error) {
+	if form == "" || len(q.Options) == 0 {
+		return nil
+	}
+	q.Choice, err = form.choice(q.Gold, q.Options)
+	if q.Gold = ""; q.Choice > 0 {
+		q.Gold = answer.Letter(q.Choice - 1)
+	}
+	return err
+}
+
 // labelled returns the option whose label a gold is, from 1.
 func labelled(gold string, labels, options []string) (int, error) {
 	i := find(labels, gold)
@@ -92,4 +104,30 @@ func indexIn(text string) (int, bool) {
 func (q Question) MayBeIndex() bool {
 	number, ok := indexIn(q.Gold)
 	return ok && len(q.Options) > 0 && 0 <= number && number <= len(q.Options)
+}
+
+// TextOrIndex returns a question whose gold is one option's text and another's number, if all the golds can be read in both ways.
+func TextOrIndex(questions []Question) (_ Question, found bool) {
+	for _, form := range []GoldForm{byIndexAt0, byIndexAt1} {
+		if q, found := form.rivalsText(questions); found {
+			return q, true
+		}
+	}
+	return Question{}, false
+}
+
+func (form GoldForm) rivalsText(questions []Question) (first Question, found bool) {
+	for _, q := range questions {
+		if q.Gold == "" || len(q.Options) == 0 {
+			continue
+		}
+		choice, err := form.choice(q.Gold, q.Options)
+		if err != nil {
+			return Question{}, false
+		}
+		if !found && choice > 0 && q.Options[choice-1] != q.Gold {
+			first, found = q, true
+		}
+	}
+	return first, found
 }

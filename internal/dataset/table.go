@@ -110,9 +110,6 @@ func readTable(f *file) (questions []Question, err error) {
 	if !t.options.found && (t.labels.named != "" || t.goldForm.isIndex()) {
 		return nil, badinput.Errorf(`%s has no column "options" for its answers to point into; name the options with --options-column`, name)
 	}
-	if separator := first.Separator(); separator == ';' || separator == '\t' {
-		f.notes = append(f.notes, groupingNote(questions)...)
-	}
 	return questions, t.languages.settle(f, questions)
 }
 
@@ -160,7 +157,7 @@ func (t *table) read(r records.Record) (q Question, err error) {
 		return q, err
 	}
 	q.Solution, q.pointIsDecimal = solutionIn(q.Gold), r.IsNumber(t.answer.name()) && groupedOrDecimal.MatchString(q.Gold)
-	q.Lang = t.languages.read(r)
+	q.Lang, q.MayHaveDecimalComma = t.languages.read(r), MayHaveDecimalCommas(r)
 	if r.Has("translation") && !t.uses("translation") {
 		translation, _ := r.Text("translation") // a list or an object is something else of that name
 		q.Translation = tidy(translation)
@@ -238,14 +235,3 @@ func tidy(text string) string {
 }
 
 var groupedOrDecimal = regexp.MustCompile(`^-?[1-9]\d{0,2}[.,]\d{3}$`)
-
-// groupingNote is for files with semicolons or tabs, which spreadsheets write where the comma is the decimal mark.
-// Other numbers with a decimal comma, such as 2,5, are no number to the reader of answers.
-func groupingNote(questions []Question) []string {
-	for _, q := range questions {
-		if groupedOrDecimal.MatchString(q.Gold) {
-			return []string{fmt.Sprintf("line %d: the answer %s is read as in English, where a comma groups thousands and a point starts the decimals", q.Line, q.Gold)}
-		}
-	}
-	return nil
-}

@@ -36,7 +36,7 @@ func TestTablesReadAlikeInEveryFormat(t *testing.T) {
 	} {
 		got, notes, err := readBytes(c.name, []byte(c.data), c.columns)
 		for i := range got {
-			got[i].Line = 0
+			got[i].Line, got[i].MayHaveDecimalComma = 0, false
 		}
 		if err != nil || notes != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %q, %v", c.name, got, notes, err)
@@ -70,8 +70,6 @@ func TestTableNotes(t *testing.T) {
 		{"question,answer,choices\na,1,b|c", Columns{}, []string{`there is no column "options", and "choices" was not read; to read it as the options, give --options-column "choices"`}},
 		{"question,answer,label\na,1,2", Columns{}, nil},
 		{"question,label\na,1", Columns{ID: "Label"}, nil},
-		{"question;answer\na;0.125\nb;2,125", Columns{}, []string{"line 3: the answer 2,125 is read as in English, where a comma groups thousands and a point starts the decimals"}},
-		{"question,answer\nb,\"2,125\"", Columns{}, nil},
 	} {
 		if _, notes, err := readBytes("q.csv", []byte(c.data), c.columns); err != nil || !slices.Equal(notes, c.want) {
 			t.Errorf("%q: got %q, %v", c.data, notes, err)

@@ -64,13 +64,12 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 		return data, err
 	}
 	dropped := t.dropPlaceholders(data.Questions)
-	if err := t.settleNumberFormat(data); err != nil {
+	if err := t.settleNumberFormat(data.Questions, data.Errorf); err != nil {
 		return data, err
 	}
-	mayBeIndexes := allMayBeIndexes(data.Questions)
 	notes, err := t.settleGolds(data.Questions, func(q dataset.Question, format string, args ...any) error {
 		if q.MayBeIndex() {
-			format += "\n" + stateTheBase + "; if it is an option's label, name the labels with --labels-column"
+			format += "; if it is an option's label, name the labels with --labels-column"
 		}
 		return data.Errorf(q, format, args...)
 	})
@@ -82,9 +81,6 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 		return data, err
 	}
 	notes = append(notes, droppedNotes...)
-	if mayBeIndexes {
-		notes = append(notes, "warning: each answer is read as an option's text, which --answer-is text confirms; "+stateTheBase)
-	}
 	ungraded := 0
 	for _, q := range data.Questions {
 		if q.Gold == "" {
@@ -96,13 +92,6 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 	}
 	data.Notes = append(data.Notes, notes...)
 	return data, t.checkExamples()
-}
-
-const stateTheBase = "if it is an option's number, say how they are counted: --answer-is index-from-0 or --answer-is index-from-1"
-
-func allMayBeIndexes(questions []dataset.Question) bool {
-	return slices.ContainsFunc(questions, dataset.Question.MayBeIndex) &&
-		!slices.ContainsFunc(questions, func(q dataset.Question) bool { return q.Gold != "" && len(q.Options) > 0 && !q.MayBeIndex() })
 }
 
 // Translate gives the questions their English versions, from a file or a file for each language.

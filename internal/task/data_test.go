@@ -53,11 +53,10 @@ func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 }
 
 func TestAGoldThatIsALetterAndATextFollowsTheOthers(t *testing.T) {
-	for other, want := range map[string]string{"blue": "A", "B": "C", "": "C"} {
+	for other, want := range map[string]string{"blue": "A", "B": "C"} {
 		data, err := load(t, "custom").Read(save(t, "q.csv", "question,options,answer\na,C | Java | Go,C\nb,red | blue,"+other))
 		expect.NoError(t, err)
 		expect.Equal(t, data.Questions[0].Gold, want)
-		expect.Equal(t, strings.Contains(strings.Join(data.Notes, "\n"), "write (A) for the option with that text"), other == "")
 	}
 }
 

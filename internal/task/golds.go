@@ -7,32 +7,36 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
+	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/dataset"
 )
 
+// An errorAt returns a bad-input error that names a question's place.
+type errorAt func(q dataset.Question, format string, args ...any) error
+
 // settleNumberFormat puts golds such as 2,5 in English format, if the answers are numbers.
-func (t *Task) settleNumberFormat(data dataset.Dataset) (ambiguity error) {
-	if data.Questions[0].Lang == "" && t.Answer.Type == "" {
-		return refuseDecimalCommas(data)
+func (t *Task) settleNumberFormat(questions []dataset.Question, errorf errorAt) (ambiguity error) {
+	if questions[0].Lang == "" && t.Answer.Type == "" {
+		return refuseDecimalCommas(questions, errorf)
 	}
-	if data.Questions[0].Lang == "" || t.Answer.Type != "" && t.Answer.Type != answer.Numbers {
+	if questions[0].Lang == "" || t.Answer.Type != "" && t.Answer.Type != answer.Numbers {
 		return nil
 	}
-	golds := make([]string, len(data.Questions))
-	for i, q := range data.Questions {
+	golds := make([]string, len(questions))
+	for i, q := range questions {
 		if golds[i] = q.Gold; q.Gold == "" || len(q.Options) > 0 {
 			continue
 		}
 		var err error
 		if golds[i], err = q.EnglishGold(); err != nil && ambiguity == nil {
-			ambiguity = data.Errorf(q, "%w", err)
+			ambiguity = errorf(q, "%w", err)
 		}
 		if _, ok := (answer.Kind{Type: answer.Numbers}).RuleIn(nil, q.Lang).FromGold(golds[i]); !ok && t.Answer.Type == "" {
 			return nil
 		}
 	}
 	for i, gold := range golds {
-		data.Questions[i].Gold = gold
+		questions[i].Gold = gold
 	}
 	return ambiguity
 }
@@ -43,13 +47,13 @@ var (
 )
 
 // refuseDecimalCommas is for data with no language, whose numbers would otherwise be taken for texts.
-func refuseDecimalCommas(data dataset.Dataset) error {
-	if slices.ContainsFunc(data.Questions, func(q dataset.Question) bool { return len(q.Options) == 0 && !onlyFigures.MatchString(q.Gold) }) {
+func refuseDecimalCommas(questions []dataset.Question, errorf errorAt) error {
+	if slices.ContainsFunc(questions, func(q dataset.Question) bool { return len(q.Options) == 0 && !onlyFigures.MatchString(q.Gold) }) {
 		return nil
 	}
-	for _, q := range data.Questions {
+	for _, q := range questions {
 		if len(q.Options) == 0 && decimalComma.MatchString(q.Gold) {
-			return data.Errorf(q, "the answer %.40s is no number in English; write a decimal point, state the questions' language, as in --lang de, or give --answer-type text", q.Gold)
+			return errorf(q, "the answer %.40s is no number in English; write a decimal point, state the questions' language, as in --lang de, or give --answer-type text", q.Gold)
 		}
 	}
 	return nil
@@ -70,7 +74,7 @@ func (t *Task) readGold(q dataset.Question) (gold string, ok bool) {
 }
 
 // settleGolds infers the type of answer if need be, saying so, and puts the golds in canonical form.
-func (t *Task) settleGolds(questions []dataset.Question, errorf func(dataset.Question, string, ...any) error) (notes []string, err error) {
+func (t *Task) settleGolds(questions []dataset.Question, errorf errorAt) (notes []string, err error) {
 	for i, q := range questions {
 		questions[i].Gold = dataset.FinalAnswer(q.Gold)
 	}
@@ -85,14 +89,17 @@ func (t *Task) settleGolds(questions []dataset.Question, errorf func(dataset.Que
 		})
 		if t.Answer.Type != "" {
 			notes = append(notes, fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", t.Answer.Type))
+		} else if doubt != "" {
+			return nil, badinput.Errorf("%s", doubt)
 		}
 		if doubt != "" {
 			notes = append(notes, doubt)
 		}
 	}
-	if t.Answer.Type == answer.Letters {
-		notes = append(notes, settleLetterOrText(questions)...)
+	if q, err := t.settleTwoReadings(questions); err != nil {
+		return nil, errorf(q, "%w", err)
 	}
+	textOrIndex, mayBeIndexes := dataset.TextOrIndex(questions)
 	for i, q := range questions {
 		if q.Gold == "" {
 			continue
@@ -105,15 +112,35 @@ func (t *Task) settleGolds(questions []dataset.Question, errorf func(dataset.Que
 		}
 		var ok bool
 		if questions[i].Gold, ok = t.readGold(q); !ok {
-			return nil, errorf(q, "%s", notAnAnswer(q.Gold, t.Answer.Type, q.Options))
+			reason := notAnAnswer(q.Gold, t.Answer.Type, q.Options)
+			if q.MayBeIndex() {
+				reason += "\n" + stateTheBase
+			}
+			return nil, errorf(q, "%s", reason)
 		}
+	}
+	if mayBeIndexes {
+		return nil, errorf(textOrIndex, "the answer %s is one option's text and another's number, and no other answer shows which is meant; if it is the text, give --answer-is text; %s", textOrIndex.Gold, stateTheBase)
 	}
 	return notes, nil
 }
 
+const stateTheBase = "if it is an option's number, say how they are counted: --answer-is index-from-0 or --answer-is index-from-1"
+
+// settleTwoReadings returns a question whose gold the others leave in doubt, with the reason.
+func (t *Task) settleTwoReadings(questions []dataset.Question) (dataset.Question, error) {
+	switch t.Answer.Type {
+	case answer.Letters:
+		return settleLetterOrText(questions)
+	case answer.Numbers, answer.Math:
+		return dataset.UnsettledMark(questions)
+	}
+	return dataset.Question{}, nil
+}
+
 // settleLetterOrText reads a gold that is one option's letter and another's text, as C is among
-// programming languages, in the way of the other golds. Where they do not tell, it stays a letter.
-func settleLetterOrText(questions []dataset.Question) (notes []string) {
+// programming languages, in the way of the other golds. Where they do not tell, it is an error.
+func settleLetterOrText(questions []dataset.Question) (dataset.Question, error) {
 	var anyLetter, anyText bool
 	var both []*dataset.Question
 	textIndex := func(q *dataset.Question) int {
@@ -135,15 +162,16 @@ func settleLetterOrText(questions []dataset.Question) (notes []string) {
 		}
 	}
 	if len(both) > 0 && anyLetter == anyText {
-		return []string{fmt.Sprintf("warning: the answer %s of record %d is one option's letter and another's text, and is read as the letter; write (%s) for the option with that text",
-			both[0].Gold, both[0].Number, answer.Letter(textIndex(both[0])))}
+		q := both[0]
+		return *q, fmt.Errorf("the answer %s is one option's letter and another's text, and the other answers do not show which is meant; "+
+			"give --answer-is letter or --answer-is text, or write (%s) or (%s) for the option that you mean", q.Gold, strings.ToUpper(q.Gold), answer.Letter(textIndex(q)))
 	}
 	for _, q := range both {
 		if anyText {
 			q.Gold = answer.Letter(textIndex(q))
 		}
 	}
-	return nil
+	return dataset.Question{}, nil
 }
 
 func notAnAnswer(gold string, kind answer.Type, options []string) string {

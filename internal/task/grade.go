@@ -41,9 +41,23 @@ func (t *Task) Outputs(list []records.Record, lang string) (o Outputs, err error
 		q := dropped[0]
 		return o, list[q.Number-1].Errorf(`the gold %q stands for none; remove the record, or write "#### %s" if that is the answer`, q.Gold, q.Gold)
 	}
-	o.Notes, err = t.settleGolds(o.questions, func(q dataset.Question, format string, args ...any) error {
+	errorf := func(q dataset.Question, format string, args ...any) error {
 		return list[q.Number-1].Errorf(format, args...)
-	})
+	}
+	for i, q := range o.questions {
+		if err := t.Data.Columns.AnswerIs.Resolve(&o.questions[i]); err != nil {
+			return o, errorf(q, "%w", err)
+		} else if o.questions[i].Gold == "" {
+			return o, errorf(q, "the gold %s stands for none; remove the record", q.Gold)
+		}
+	}
+	// Elsewhere golds are in English format whatever the language, as MGSM's are.
+	if len(list) > 0 && dataset.MayHaveDecimalCommas(list[0]) {
+		if err := t.settleNumberFormat(o.questions, errorf); err != nil {
+			return o, err
+		}
+	}
+	o.Notes, err = t.settleGolds(o.questions, errorf)
 	o.settleLanguages()
 	return o, err
 }
@@ -78,7 +92,7 @@ func readOutput(record records.Record, q *dataset.Question) (text string, err er
 	} else if blank(q.Gold) {
 		return "", record.Errorf("the gold is empty")
 	}
-	q.Gold = strings.TrimSpace(q.Gold)
+	q.Gold, q.MayHaveDecimalComma = strings.TrimSpace(q.Gold), dataset.MayHaveDecimalCommas(record)
 	if q.Options, err = dataset.Options(record, "options"); err != nil {
 		return "", err
 	}
