@@ -307,6 +307,27 @@ ko:
   bounds: [적어도, 최소, 최대]
   bounds_after: [이상, 이하, 미만, 초과, 보다]
   ranges: [에서]
+pt:
+  answer: [resposta final, resposta correta, resultado final, opção correta, alternativa correta]
+  is: [é, seria]
+  lookalikes: [esta resposta, outra resposta, resposta é correta]
+  "yes": [verdadeiro]
+  "no": [nao, falso]
+  maybe: [possivelmente]
+  filler: [a opção, opção, a alternativa, alternativa, a letra, letra, que, portanto, provavelmente]
+  or: [ou]
+  because: [porque, pois, já que]
+  scales: {1000: [mil], 1000000: [milhão, milhões], 1000000000: [bilhão, bilhões]}
+  minus: [menos]
+  abbreviations: [aprox.]
+  not: [não é]
+  denials: [está errada, está incorreta, não está correta]
+  remainders: [e meio]
+  bounds: [menos de, mais de, menor que, maior que, pelo menos, no máximo, no mínimo, entre]
+  ranges: [a, até]
+  months: janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
+  numerals: zero um dois três quatro cinco seis sete oito nove dez onze doze treze catorze quinze dezesseis dezessete dezoito dezenove vinte trinta quarenta cinquenta sessenta setenta oitenta noventa
+  approvals: [está correta, é a correta]
 qu:
   answer: [kutichiyqa, kutichi, kutichiynin, kutichiyninqa]
   question: [tapuy]
