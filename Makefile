@@ -69,7 +69,7 @@ test: prerequisites
 
 # These packages get the machine to themselves: llama.cpp's threads spin while they
 # wait for each other, and the sandbox's tests meet its time limits.
-TESTED_ALONE := ./cmd/... ./engine/llama ./engine/remote ./internal/embedding ./internal/llamacpp ./internal/sandbox ./internal/symbolic ./models/...
+TESTED_ALONE := ./cmd/... ./engine/llama ./engine/remote ./internal/llamacpp/embedding ./internal/llamacpp ./internal/sandbox ./internal/answer/symbolic ./models/...
 
 go-test: export STEPBEAM_LLAMA_TEMPLATES = $(LLAMA)/templates
 go-test: llama

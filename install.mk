@@ -21,7 +21,7 @@ install: llama python-packages
 	$(CGO) go build -trimpath -ldflags '-s -X main.version=$(VERSION)' -o "$(ROOT)/bin/stepbeam" ./cmd/stepbeam
 	rm -rf "$(LIB)" "$(DOC)"
 	mkdir -p "$(LIB)/python" "$(DOC)"
-	CGO_ENABLED=0 go build -trimpath -ldflags -s -o "$(LIB)/install" ./internal/bundle/installer
+	CGO_ENABLED=0 go build -trimpath -ldflags -s -o "$(LIB)/install" ./internal/install/bundle/installer
 	find $(LLAMA_LIB) -maxdepth 1 \( -name 'libllama.so.?' -o -name 'libggml*.so.?' -o -name 'libggml*.so' -type f \) -exec cp -L -t "$(LIB)" {} +
 	tar -C $(PACKAGES) --exclude __pycache__ --exclude ./bin --exclude ./share --exclude './.installed-*' -cf - . | tar -C "$(LIB)/python" -xf -
 	$(PYTHON) -m compileall -qq -j 0 -x '/(tests|benchmarks)/' --invalidation-mode checked-hash -s "$(LIB)" "$(LIB)/python"
@@ -44,4 +44,4 @@ dist:
 gpu-check: RPATH = $$ORIGIN/../lib
 gpu-check: llama
 	$(if $(LLAMA_PREFIX)$(LLAMA_SOURCE),$(error make gpu-check packs the pinned llama.cpp, so leave out LLAMA_PREFIX and LLAMA_SOURCE))
-	$(CGO) PYTHON='$(PYTHON)' VERSION=$(VERSION) internal/gpucheck/pack.sh dist/gpu-check "$(SHARED)" $(CACHE)/llama.cpp/source
+	$(CGO) PYTHON='$(PYTHON)' VERSION=$(VERSION) internal/install/gpucheck/pack.sh dist/gpu-check "$(SHARED)" $(CACHE)/llama.cpp/source

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/recovered"
-	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
+	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 )
 
 // ErrClosed is the error of calls that a model's Close interrupts or precedes.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/stepbeam/stepbeam/internal/tenancy"
-	"github.com/stepbeam/stepbeam/internal/tokenpath"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/stepbeam/stepbeam/internal/recovered"
+	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 )
 
 // predict does the work that visits the whole vocabulary, on as many threads as decoding had. Jobs on one row share it.

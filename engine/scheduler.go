@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/probe"
-	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/probe"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/fakekv"
+	"github.com/stepbeam/stepbeam/internal/backend/fakekv"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/testenv"
 )
 

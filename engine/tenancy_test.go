@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 )
 
 func TestATenantKeepsItsOwnPreambleAndNoOther(t *testing.T) {

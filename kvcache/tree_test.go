@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/stepbeam/stepbeam/internal/fakekv"
+	"github.com/stepbeam/stepbeam/internal/backend/fakekv"
 	"github.com/stepbeam/stepbeam/internal/testenv"
 	"github.com/stepbeam/stepbeam/kvcache"
 )

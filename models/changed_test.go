@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 )
 
 // Assess asks the judge about every step of some chains for a problem, as a search would have, and

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/tokenpath"
+	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 )
 
 // A chargedModel adds each of one question's calls to its [Cost.ChargedTokens]. A model

@@ -3,7 +3,7 @@ package search
 import (
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 // A StepSize says what a step of prose is. Neither size splits display maths.

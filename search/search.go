@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/tenancy"
+	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 )
 
 // A Solver holds what stays the same between problems. Solve may run concurrently.

@@ -1,6 +1,6 @@
 package search
 
-import "github.com/stepbeam/stepbeam/internal/thought"
+import "github.com/stepbeam/stepbeam/internal/text/thought"
 
 // A unit is what a text starts with.
 type unit int

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 // A stopper finds where to cut the rollouts of one request. The engine shows it a rollout's whole

@@ -9,10 +9,10 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/bundle"
+	"github.com/stepbeam/stepbeam/internal/install/bundle"
 	"github.com/stepbeam/stepbeam/internal/installation"
 )
 

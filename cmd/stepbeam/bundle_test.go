@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/bundle"
 	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/install/bundle"
 	"github.com/stepbeam/stepbeam/internal/installation"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 // install lays out an installation around the test's program, and returns that.

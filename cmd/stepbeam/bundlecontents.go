@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/bundle"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/ggufsplit"
+	"github.com/stepbeam/stepbeam/internal/install/bundle"
 	"github.com/stepbeam/stepbeam/internal/installation"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // bundleContents chooses what goes into a bundle, and where it lies once installed.

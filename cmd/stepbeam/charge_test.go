@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
 	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 )
 
 // Greedy chains this short have one length, whatever their batches do to the logits.

@@ -11,9 +11,9 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/chat"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 const chatWorker = "render-template"

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/fit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
 	"github.com/stepbeam/stepbeam/internal/shard"
 )
 

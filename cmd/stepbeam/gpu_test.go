@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/fit"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
 	"github.com/stepbeam/stepbeam/kvcache"
 	"github.com/stepbeam/stepbeam/search"
 )

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
 

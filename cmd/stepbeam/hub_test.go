@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // hubFiles returns an example task, and invented questions that pyarrow wrote in its layout.
@@ -14,7 +14,7 @@ func hubFiles(t *testing.T, name string) (task, data string) {
 	t.Helper()
 	root, err := filepath.Abs("../..")
 	expect.NoError(t, err)
-	return filepath.Join(root, "examples/tasks", name+".yaml"), filepath.Join(root, "internal/records/testdata/parquet", name+".parquet")
+	return filepath.Join(root, "examples/tasks", name+".yaml"), filepath.Join(root, "internal/text/records/testdata/parquet", name+".parquet")
 }
 
 func TestTheExampleTasksReadTheHubsLayouts(t *testing.T) {

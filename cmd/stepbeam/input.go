@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/stepbeam/stepbeam/internal/records"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/judging"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
-	"github.com/stepbeam/stepbeam/internal/testrun"
+	"github.com/stepbeam/stepbeam/internal/run/judging"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
 

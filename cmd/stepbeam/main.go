@@ -16,7 +16,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/recovered"
+	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 )
 
 const (

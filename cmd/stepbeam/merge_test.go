@@ -6,12 +6,12 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/fit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/shard"
-	"github.com/stepbeam/stepbeam/internal/sweep"
 )
 
 func TestMergedShardsAreAnOrdinaryRun(t *testing.T) {

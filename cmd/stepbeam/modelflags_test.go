@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/fit"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 func TestWeightsLargerThanTheMemoryRunFromTheirFile(t *testing.T) {

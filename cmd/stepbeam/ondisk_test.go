@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 func TestAModelScoresAlikeWhereverItLies(t *testing.T) {

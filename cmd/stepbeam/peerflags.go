@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stepbeam/stepbeam/internal/app/bench"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/bench"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/search"
 )

@@ -8,11 +8,11 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/testenv"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // regold gives the run's results, in memory, the golds of --data, and brings the others to the new type of answer.

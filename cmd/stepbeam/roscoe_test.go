@@ -8,9 +8,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/report"
-	"github.com/stepbeam/stepbeam/internal/roscoe"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/run/roscoe"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 // storedRun returns a user who has a run of three questions in "out", and a tiny embedder in "bert.gguf".

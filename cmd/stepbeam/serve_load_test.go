@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 // A load is clients that each send one request after another.

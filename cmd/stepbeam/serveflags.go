@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/records"
 	"github.com/stepbeam/stepbeam/internal/server"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 	"github.com/stepbeam/stepbeam/search"
 )
 

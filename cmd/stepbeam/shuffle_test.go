@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/sweep"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 func TestASweepShufflesByEachSeedAndItsRunsAreRegraded(t *testing.T) {

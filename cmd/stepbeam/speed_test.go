@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/bench"
+	"github.com/stepbeam/stepbeam/internal/app/bench"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/shard"
-	"github.com/stepbeam/stepbeam/internal/sweep"
 )
 
 // usualOverrides are those of eval's flags that sweep's help lists. It takes the others too.

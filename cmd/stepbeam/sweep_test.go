@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/sweep"
 )
 
 // Each task gets a table of one question in place of its own file, which is not in the repository.

@@ -17,8 +17,8 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/embedding"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/embedding"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/models"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 // TestTheTutorial runs each block of commands on the page, with a smaller model.

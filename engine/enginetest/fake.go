@@ -13,8 +13,8 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/fakekv"
-	"github.com/stepbeam/stepbeam/internal/snapshot"
+	"github.com/stepbeam/stepbeam/internal/backend/fakekv"
+	"github.com/stepbeam/stepbeam/internal/backend/snapshot"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models/convert"
 )
 

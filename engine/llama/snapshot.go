@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
+	"github.com/stepbeam/stepbeam/internal/backend/snapshot"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
-	"github.com/stepbeam/stepbeam/internal/snapshot"
 )
 
 // Llama-2 13B needs about 2.2 GB for one task's two preambles, so this holds three tasks'.

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 var errControlInText = errors.New("this server would read it as a control token; reword the text, or use llama-server or a local model, which keep it as text")

@@ -15,7 +15,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/peer"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 func peerPath(t *testing.T) string {

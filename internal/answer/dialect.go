@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stepbeam/stepbeam/internal/language"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
 // wordList is one language of words.yaml, which explains the fields.

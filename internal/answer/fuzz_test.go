@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/testenv"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/text/language"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 // FuzzAnswers takes a question's options as one text, with | between them.

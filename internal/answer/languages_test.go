@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
 // byLanguages has cases for each list of languages, as in "en de".

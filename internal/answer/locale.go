@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/message"
 	format "golang.org/x/text/number"
 
-	"github.com/stepbeam/stepbeam/internal/language"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
 // A locale is a language and the separators that it writes between Latin digits.

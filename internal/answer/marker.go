@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/stepbeam/stepbeam/internal/language"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
 // maxTerse bounds, in bytes, the answer after a marker that has no verb or colon.

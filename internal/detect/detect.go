@@ -38,7 +38,7 @@ var latexCommand = sync.OnceValue(func() *regexp.Regexp {
 // Knows reports whether the detector can name a language at all.
 func Knows(code string) bool { return slices.Contains(known, code) }
 
-// Language returns the ISO 639 code (as internal/language spells it: "de",
+// Language returns the ISO 639 code (as internal/text/language spells it: "de",
 // "zh") of the language that a text is in, or "" if it cannot tell. It is
 // deterministic, linear in the text and safe for concurrent use.
 func Language(text string) string {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/ggufsplit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 )
 
 var splitTensors = []TensorInfo{

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 )
 
 // Comparison shows each group's runs and their paired differences.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
-	"github.com/stepbeam/stepbeam/internal/judging"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/testrun"
+	"github.com/stepbeam/stepbeam/internal/run/judging"
+	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
 

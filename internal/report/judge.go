@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/stepbeam/stepbeam/internal/judging"
+	"github.com/stepbeam/stepbeam/internal/run/judging"
 )
 
 // Judge shows how well a judge tells right chains from wrong ones.

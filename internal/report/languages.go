@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/stepbeam/stepbeam/internal/roscoe"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/run/roscoe"
 )
 
 // RoscoeColumns add the scores of a run's results to its CSV.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 )
 
 // Sentence says what one of a report's comparisons shows.

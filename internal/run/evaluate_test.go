@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/stats"
+	"github.com/stepbeam/stepbeam/internal/run/stats"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 const mostFailuresNamed = 20

@@ -10,13 +10,13 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
 	"github.com/stepbeam/stepbeam/internal/report"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/report/page"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/testenv"
-	"github.com/stepbeam/stepbeam/internal/testrun"
+	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
 

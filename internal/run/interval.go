@@ -3,7 +3,7 @@ package run
 import (
 	"strconv"
 
-	"github.com/stepbeam/stepbeam/internal/stats"
+	"github.com/stepbeam/stepbeam/internal/run/stats"
 )
 
 // An Estimate is an accuracy with its 95% interval. Both are nil if nothing is graded.

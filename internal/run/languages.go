@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/detect"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/stats"
+	"github.com/stepbeam/stepbeam/internal/run/stats"
 	"github.com/stepbeam/stepbeam/search"
 )
 

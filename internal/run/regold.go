@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // Corrections returns the golds that corrected data gives the run's questions, by their ids in the run.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 func TestCorrectionsFindTheirQuestions(t *testing.T) {

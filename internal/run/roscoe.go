@@ -13,10 +13,10 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
-	"github.com/stepbeam/stepbeam/internal/roscoe"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/run/roscoe"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 const (

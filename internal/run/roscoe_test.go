@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/roscoe"
+	"github.com/stepbeam/stepbeam/internal/run/roscoe"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 func TestSolutionsAreMatched(t *testing.T) {

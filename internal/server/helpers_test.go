@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/chat"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/chat"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
 )
 
 const maxMessages = 1024

@@ -12,7 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/probe"
+	"github.com/stepbeam/stepbeam/internal/backend/probe"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/chat"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
 	"github.com/stepbeam/stepbeam/search"
 )
 

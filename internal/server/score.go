@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/tokenpath"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/recovered"
+	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 	"github.com/stepbeam/stepbeam/search"
 )
 

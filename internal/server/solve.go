@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/recovered"
+	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/recovered"
+	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 )
 
 // A stream sends each choice's text as it becomes sure. The searches only leave it their

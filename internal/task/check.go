@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
 var identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)

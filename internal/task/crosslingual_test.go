@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/chat"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/language"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
 // FindIn returns the task's own file for a language, with no path if it is neither beside the

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/symbolic"
+	"github.com/stepbeam/stepbeam/internal/answer/symbolic"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/sandbox/sandboxtest"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/chat"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
 )
 
 // A lesson is what a model is shown before every question.

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
-	"github.com/stepbeam/stepbeam/internal/records"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/records"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 	"github.com/stepbeam/stepbeam/internal/yamldoc"
 	"github.com/stepbeam/stepbeam/search"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // placeholders are the questions whose golds, such as N/A, stand for none, as the file has them.

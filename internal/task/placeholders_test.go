@@ -7,7 +7,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/records"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
 func TestAPlaceholderIsNoGold(t *testing.T) {

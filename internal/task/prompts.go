@@ -1,7 +1,7 @@
 package task
 
 import (
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
 )
 

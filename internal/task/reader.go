@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
+	"github.com/stepbeam/stepbeam/internal/answer/symbolic"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
-	"github.com/stepbeam/stepbeam/internal/symbolic"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // Shuffled returns the questions, whose golds are canonical, with each one's options in an order that the seed draws.

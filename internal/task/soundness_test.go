@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -2,8 +2,8 @@ package task
 
 import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/chat"
-	"github.com/stepbeam/stepbeam/internal/thought"
+	"github.com/stepbeam/stepbeam/internal/task/chat"
+	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
 
 // Think is what becomes of a thinking model's thoughts.

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/records"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
 // Parse returns a document's root, or nil if the file holds none. Its errors name the file and the line.

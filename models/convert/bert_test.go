@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 const poolingFile, limitFile = "1_Pooling/config.json", "sentence_bert_config.json"

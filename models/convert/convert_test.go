@@ -14,7 +14,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/backend"
 	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/kvcache"
 	"github.com/stepbeam/stepbeam/models/convert"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/testenv"
-	"github.com/stepbeam/stepbeam/internal/testmodel"
+	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models/convert"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
 )

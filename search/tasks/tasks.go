@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/dataset"
-	"github.com/stepbeam/stepbeam/internal/language"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
 	"github.com/stepbeam/stepbeam/internal/report"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/search"
 )
 

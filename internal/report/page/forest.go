@@ -9,7 +9,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/search"
 )

@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"html/template"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 )
 
 // Start is how every page starts.

@@ -3,7 +3,7 @@ package page
 import (
 	"math"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/search"
 )

@@ -3,8 +3,8 @@ package page
 import (
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
 	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/search"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/compare"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/report/chart"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
 )
 
 // A view is all that the page parses as it opens. assets/dom.js has the same types.

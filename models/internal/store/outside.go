@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/ggufsplit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/models/internal/ollama"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/ggufsplit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
 	"github.com/stepbeam/stepbeam/models/internal/hub"
 	"github.com/stepbeam/stepbeam/models/internal/ollama"
