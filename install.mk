@@ -1,5 +1,5 @@
 # The Makefile's targets that give a folder which runs on its own, wherever it is moved.
-# internal/installation names the same paths.
+# internal/install names the same paths.
 
 PREFIX ?= $(HOME)/.local
 ROOT = $(DESTDIR)$(PREFIX:~%=$(HOME)%)

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // Sorting a whole vocabulary for each row would take longer than decoding it.
@@ -15,7 +15,7 @@ func TestADrawAmongAllTokensSortsNone(t *testing.T) {
 	for _, c := range newPrediction([]float32{1, 3, 0, 2}, nil).choices(Sampling{Temperature: 1, TopP: 1}, nil) {
 		order = append(order, c.token)
 	}
-	expect.Equal(t, order, []token{0, 1, 2, 3})
+	testkit.Equal(t, order, []token{0, 1, 2, 3})
 }
 
 type evenLogits struct{ backend.Context }

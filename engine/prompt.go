@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/wellformed"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -64,7 +63,7 @@ type reader struct {
 // read returns a prompt's tokens and how many of them are preamble. It fails
 // unless there is room for spare more.
 func (r *reader) read(prompt Prompt, spare int) (tokens []token, preamble int, err error) {
-	if err := wellformed.Preamble(prompt.Preamble, len(prompt.Parts)); err != nil {
+	if err := backend.CheckPreamble(prompt.Preamble, len(prompt.Parts)); err != nil {
 		return nil, 0, err
 	}
 	// This bound spares tokenizing a huge input only to refuse it.
@@ -77,7 +76,7 @@ func (r *reader) read(prompt Prompt, spare int) (tokens []token, preamble int, e
 		return nil, 0, err
 	}
 	if len(tokens) == 0 {
-		return nil, 0, wellformed.ErrEmptyPrompt
+		return nil, 0, backend.ErrEmptyPrompt
 	}
 	if parts := prompt.Parts[:prompt.Preamble]; !slices.Equal(parts, r.lastPreamble) {
 		alone, err := tokenize(r.Vocabulary, parts)

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/tokentext"
-	"github.com/stepbeam/stepbeam/internal/wellformed"
 )
 
 // Sample implements [Model].
@@ -27,7 +25,7 @@ func (e *Engine) Sample(ctx context.Context, requests []SampleRequest) ([]Sample
 // rollouts returns a job for each seed. They fill in the result.
 func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, error) {
 	s := request.Sampling
-	if err := wellformed.Sampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens); err != nil {
+	if err := backend.CheckSampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens); err != nil {
 		return nil, err
 	}
 	tokens, preamble, err := r.read(request.Prompt, 1)
@@ -91,7 +89,7 @@ type rollout struct {
 	stop       StopRule
 	random     *rand.Rand
 	drawsLeft  int
-	joiner     tokentext.Joiner
+	joiner     backend.Joiner
 }
 
 func (r *rollout) next(p *prediction) (token, bool) {
@@ -126,7 +124,7 @@ func (r *rollout) write(piece Piece) {
 }
 
 func (r *rollout) end(why End, cut int) (token, bool) {
-	r.Text = tokentext.Cut(r.Text, cut)
+	r.Text = backend.CutText(r.Text, cut)
 	r.Pieces = slices.DeleteFunc(r.Pieces, func(p Piece) bool { return max(0, p.Offset) >= len(r.Text) })
 	r.End = why
 	return 0, false

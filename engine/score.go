@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stepbeam/stepbeam/internal/backend"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/wellformed"
 )
 
 // Score implements [Model].
@@ -25,7 +25,7 @@ func (e *Engine) Score(ctx context.Context, requests []ScoreRequest) ([]ScoreRes
 // scorers returns one job for all the labels of a single token, which read the
 // same row, and one for each longer label. They fill in the result.
 func (r *reader) scorers(request ScoreRequest, result *ScoreResult) ([]*job, error) {
-	if err := wellformed.Labels(request.Labels); err != nil {
+	if err := backend.CheckLabels(request.Labels); err != nil {
 		return nil, err
 	}
 	tokens, preamble, err := r.read(request.Prompt, 0)

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 const positions = 48
@@ -89,7 +89,7 @@ func (tr tree) grow(ctx context.Context, m engine.Model) (said []any, total engi
 // Concurrent random trees, in contexts tight enough to evict and preempt, must get
 // exactly what a roomy naive cache gives each alone.
 func TestSharingChangesNoResult(t *testing.T) {
-	testenv.SeedProperties(t, 150)
+	testkit.SeedProperties(t, 150)
 	rapid.Check(t, func(rt *rapid.T) {
 		forest := rapid.SliceOfN(trees, 1, 3).Draw(rt, "forest")
 		base := options{Pieces: []string{"ab", "ba", "\n ", "\n\n", " a"}, TrainedLength: positions}

@@ -11,12 +11,12 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // The fake's logits depend on each batch's size and on the cells in use, so equal results mean equal batches.
 func TestADeterministicQuestionIsAsIfAlone(t *testing.T) {
-	testenv.SeedProperties(t, 150)
+	testkit.SeedProperties(t, 150)
 	rapid.Check(t, func(t *rapid.T) {
 		forest := rapid.SliceOfN(trees, 2, 4).Draw(t, "forest")
 		o := options{

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/backend/fakekv"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -144,7 +144,7 @@ func TestEvictionTakesTheOldestParkedBranchAndPreamblesLast(t *testing.T) {
 // Random batches of forks, parks, closes and snapshots in a small memory: each row must
 // see exactly its own branch, and the tree's counts must be the memory's.
 func TestRandomTrees(t *testing.T) {
-	testenv.SeedProperties(t, 1000)
+	testkit.SeedProperties(t, 1000)
 	rapid.Check(t, func(t *rapid.T) {
 		cells, sequences := rapid.IntRange(1, 40).Draw(t, "cells"), rapid.IntRange(1, 6).Draw(t, "sequences")
 		b := newBench(cells, sequences)

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 )
@@ -16,10 +16,10 @@ import (
 // twin returns another file of the same size and time, with other weights.
 func twin(t *testing.T, path string) string {
 	info, err := os.Stat(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	other := filepath.Join(t.TempDir(), "twin")
 	write(t, other, read(t, path))
-	expect.NoError(t, os.Chtimes(other, time.Time{}, info.ModTime()))
+	testkit.NoError(t, os.Chtimes(other, time.Time{}, info.ModTime()))
 	flipLastByte(t, other)
 	return other
 }
@@ -27,21 +27,21 @@ func twin(t *testing.T, path string) string {
 // eachQuietChange runs a test for each way to change a file and keep its size and time.
 func eachQuietChange(t *testing.T, test func(t *testing.T, change func(path, twin string))) {
 	t.Run("in place", func(t *testing.T) { test(t, func(path, _ string) { flipLastByte(t, path) }) })
-	t.Run("replaced", func(t *testing.T) { test(t, func(path, twin string) { expect.NoError(t, os.Rename(twin, path)) }) })
+	t.Run("replaced", func(t *testing.T) { test(t, func(path, twin string) { testkit.NoError(t, os.Rename(twin, path)) }) })
 	t.Run("linked", func(t *testing.T) {
-		test(t, func(path, twin string) { expect.NoError(t, os.Remove(path), os.Symlink(twin, path)) })
+		test(t, func(path, twin string) { testkit.NoError(t, os.Remove(path), os.Symlink(twin, path)) })
 	})
 }
 
 // editRecords replaces a pattern in every record and remembered hash, and keeps their times.
 func editRecords(t *testing.T, s *models.Store, pattern, replacement string) {
 	paths, err := filepath.Glob(filepath.Join(s.Dir(), "models", "*", "*.json"))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		write(t, path, regexp.MustCompile(pattern).ReplaceAll(read(t, path), []byte(replacement)))
-		expect.NoError(t, os.Chtimes(path, time.Time{}, info.ModTime()))
+		testkit.NoError(t, os.Chtimes(path, time.Time{}, info.ModTime()))
 	}
 }
 
@@ -58,7 +58,7 @@ func TestAChangedFileGetsItsOwnHash(t *testing.T) {
 			}
 			change(path, other)
 			wantError(t, s.Verify(t.Context(), before), "has changed")
-			expect.Equal(t, pull(t, s, path).SHA256, sum(read(t, path)))
+			testkit.Equal(t, pull(t, s, path).SHA256, sum(read(t, path)))
 		}
 	})
 }
@@ -70,7 +70,7 @@ func TestAChangedStoredModelIsRefused(t *testing.T) {
 			m := pull(t, s, "hf:o/r")
 			if older {
 				dropStates(t, s)
-				expect.Equal(t, pull(t, s, m.Name), m)
+				testkit.Equal(t, pull(t, s, m.Name), m)
 			}
 			change(m.Path, twin(t, m.Path))
 			_, err := s.Pull(t.Context(), m.Name)
@@ -101,12 +101,12 @@ func TestAChangedCheckpointIsConvertedAgain(t *testing.T) {
 func TestAnUnchangedFileIsNotHashedAgain(t *testing.T) {
 	s, planted := ggufHub(t).store(t), strings.Repeat("0", 64)
 	stored, outside := pull(t, s, "hf:o/r"), pull(t, s, writeGGUF(t))
-	expect.Equal(t, pull(t, s, stored.Name), stored)
+	testkit.Equal(t, pull(t, s, stored.Name), stored)
 	memos, err := os.ReadDir(filepath.Join(s.Dir(), "models", "hashes"))
-	expect.NoError(t, err)
-	expect.Equal(t, len(memos), 1) // the stored model's record vouches for it
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(memos), 1) // the stored model's record vouches for it
 	editRecords(t, s, outside.SHA256, planted)
 	m, err := s.Find(t.Context(), outside.Name)
-	expect.NoError(t, err)
-	expect.Equal(t, m.SHA256, planted)
+	testkit.NoError(t, err)
+	testkit.Equal(t, m.SHA256, planted)
 }

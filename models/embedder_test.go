@@ -6,21 +6,21 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 )
 
 func TestAnEmbedderIsF16ByDefault(t *testing.T) {
 	folder, files := testmodel.BERTCheckpoint(t), map[string][]byte{}
-	expect.NoError(t, fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.NoError(t, fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[path], err = os.ReadFile(filepath.Join(folder, path))
 		}
 		return err
 	}))
 	f16, err := os.ReadFile(testmodel.Converted(t, folder))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	h := newHub(t, files)
 	s := h.store(t)
 	fromHub, fromFolder := pull(t, s, "hf:o/r"), pull(t, s, folder)
@@ -31,7 +31,7 @@ func TestAnEmbedderIsF16ByDefault(t *testing.T) {
 		t.Error("the stored model is not found without the Hub")
 	}
 
-	expect.NoError(t, os.WriteFile(filepath.Join(folder, "1_Pooling", "config.json"), []byte(`{"pooling_mode": "cls"}`), 0o644))
+	testkit.NoError(t, os.WriteFile(filepath.Join(folder, "1_Pooling", "config.json"), []byte(`{"pooling_mode": "cls"}`), 0o644))
 	if pull(t, s, folder).SHA256 == fromFolder.SHA256 {
 		t.Error("a change of pooling does not convert the folder again")
 	}

@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 	"github.com/stepbeam/stepbeam/models/convert"
@@ -137,7 +137,7 @@ func (h *fakeHub) store(t *testing.T) *models.Store {
 func open(t *testing.T, opts models.Options) *models.Store {
 	t.Helper()
 	s, err := models.Open(opts)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return s
 }
 
@@ -145,7 +145,7 @@ func open(t *testing.T, opts models.Options) *models.Store {
 func pull(t *testing.T, s *models.Store, name string) models.Model {
 	t.Helper()
 	m, err := s.Pull(t.Context(), name)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if data := read(t, m.Path); sum(data) != m.SHA256 || int64(len(data)) != m.Size {
 		t.Fatalf("%+v does not describe its file", m)
 	}
@@ -154,7 +154,7 @@ func pull(t *testing.T, s *models.Store, name string) models.Model {
 
 func tinyGGUF(t *testing.T, quant string) []byte {
 	path := filepath.Join(t.TempDir(), "tiny.gguf")
-	expect.NoError(t, convert.Convert(t.Context(), testmodel.ByteCheckpoint(t), path, convert.Options{Quant: quant}))
+	testkit.NoError(t, convert.Convert(t.Context(), testmodel.ByteCheckpoint(t), path, convert.Options{Quant: quant}))
 	return read(t, path)
 }
 
@@ -164,7 +164,7 @@ func ggufHub(t *testing.T) *fakeHub {
 
 func checkpointFiles(t *testing.T) map[string][]byte {
 	paths, err := filepath.Glob(filepath.Join(testmodel.ByteCheckpoint(t), "*"))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	files := map[string][]byte{"pytorch_model.bin": []byte("unwanted"), "consolidated.safetensors": []byte("unwanted")}
 	for _, path := range paths {
 		files[filepath.Base(path)] = read(t, path)
@@ -179,7 +179,7 @@ func sum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return data
 }
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -38,9 +38,9 @@ func (c *fakeCache) download(commit string, files map[string][]byte) {
 		blob := filepath.Join(c.repo, "blobs", etag(name, data))
 		write(c.T, blob, data)
 		target, err := filepath.Rel(filepath.Dir(c.path(name)), blob)
-		expect.NoError(c.T, err)
-		expect.NoError(c.T, os.MkdirAll(filepath.Dir(c.path(name)), 0o755))
-		expect.NoError(c.T, os.Symlink(target, c.path(name)))
+		testkit.NoError(c.T, err)
+		testkit.NoError(c.T, os.MkdirAll(filepath.Dir(c.path(name)), 0o755))
+		testkit.NoError(c.T, os.Symlink(target, c.path(name)))
 	}
 }
 
@@ -63,8 +63,8 @@ func (c *fakeCache) path(name string) string {
 // dangle removes a file's blob, and leaves its link.
 func (c *fakeCache) dangle(name string) {
 	blob, err := filepath.EvalSymlinks(c.path(name))
-	expect.NoError(c.T, err)
-	expect.NoError(c.T, os.Remove(blob))
+	testkit.NoError(c.T, err)
+	testkit.NoError(c.T, os.Remove(blob))
 }
 
 // store returns an empty store, which is offline if h is nil.
@@ -93,20 +93,20 @@ func etag(name string, data []byte) string {
 
 func write(t *testing.T, path string, data []byte) {
 	t.Helper()
-	expect.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	expect.NoError(t, os.WriteFile(path, data, 0o644))
+	testkit.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	testkit.NoError(t, os.WriteFile(path, data, 0o644))
 }
 
 func encode(t *testing.T, value any) []byte {
 	data, err := json.Marshal(value)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return data
 }
 
 // watch returns a function that checks that nothing under dir has changed since.
 func watch(t *testing.T, dir string) func() {
 	state := func() (all string) {
-		expect.NoError(t, filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		testkit.NoError(t, filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
 			if err == nil {
 				all += fmt.Sprintln(path, info.Size(), info.ModTime())
 			}
@@ -199,7 +199,7 @@ func TestACachedGGUFFollowsItsOwner(t *testing.T) {
 	_, err = s.Find(t.Context(), "hf:o/r")
 	wantError(t, err, `lacks ["t.gguf"]`, "stepbeam models pull hf:o/r")
 
-	expect.NoError(t, os.Remove(replaced.Path))
+	testkit.NoError(t, os.Remove(replaced.Path))
 	write(t, replaced.Path, q4) // as on a file system without links
 	if m := pull(t, s, "hf:o/r"); m != replaced {
 		t.Errorf("got %v, want %v", m, replaced)
@@ -222,7 +222,7 @@ func TestACachedSplitGGUF(t *testing.T) {
 	c.dangle(partNames[2])
 	_, err := s.Pull(t.Context(), want.Name)
 	wantError(t, err, "lacks", partNames[2])
-	expect.NoError(t, os.Remove(want.Path))
+	testkit.NoError(t, os.Remove(want.Path))
 	_, err = s.Pull(t.Context(), want.Name)
 	wantError(t, err, "lacks", partNames[0])
 	if pullSplit(t, c.store(newHub(t, files)), want.Name).SHA256 != hash {
@@ -260,7 +260,7 @@ func TestAPartialCheckpointIsCompletedOrRefused(t *testing.T) {
 	h := newHub(t, files)
 	want := pull(t, h.store(t), "hf:o/r").SHA256
 	h.expect(t, "chat_template.jinja", shards[0], shards[1])
-	remove := func(c *fakeCache, name string) { expect.NoError(t, os.Remove(c.path(name))) }
+	remove := func(c *fakeCache, name string) { testkit.NoError(t, os.Remove(c.path(name))) }
 	for _, test := range []struct {
 		file  string
 		spoil func(*fakeCache, string)
@@ -325,12 +325,12 @@ func TestPinsApplyToTheCache(t *testing.T) {
 	c := newCache(t, "HuggingFaceTB/SmolLM2-135M-Instruct", nil)
 	for name, size := range map[string]int64{"config.json": 861, "model.safetensors": 269060552, "tokenizer.json": 2104556, "tokenizer_config.json": 3764} {
 		write(t, c.path(name), nil)
-		expect.NoError(t, os.Truncate(c.path(name), size))
+		testkit.NoError(t, os.Truncate(c.path(name), size))
 	}
 	_, err := c.store(nil).Pull(t.Context(), "smollm2-135m")
 	wantError(t, err, `no sound copy of "config.json"`)
 	c.wantLog("not 8eb740e8")
-	expect.NoError(t, os.Remove(c.path("tokenizer.json")))
+	testkit.NoError(t, os.Remove(c.path("tokenizer.json")))
 	_, err = c.store(nil).Pull(t.Context(), "smollm2-135m")
 	wantError(t, err, `lacks the pinned ["tokenizer.json"]`)
 }

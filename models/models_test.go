@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 )
@@ -20,18 +20,18 @@ func offlineStore(t *testing.T) *models.Store {
 
 func writeGGUF(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "my:model.gguf")
-	expect.NoError(t, os.WriteFile(path, tinyGGUF(t, "f16"), 0o644))
+	testkit.NoError(t, os.WriteFile(path, tinyGGUF(t, "f16"), 0o644))
 	return path
 }
 
 // flipLastByte keeps the file's size and time of modification.
 func flipLastByte(t *testing.T, path string) {
 	info, err := os.Stat(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	data := read(t, path)
 	data[len(data)-1] ^= 1
-	expect.NoError(t, os.WriteFile(path, data, 0o644))
-	expect.NoError(t, os.Chtimes(path, time.Time{}, info.ModTime()))
+	testkit.NoError(t, os.WriteFile(path, data, 0o644))
+	testkit.NoError(t, os.Chtimes(path, time.Time{}, info.ModTime()))
 }
 
 func TestGGUFByPathNeedsNoHome(t *testing.T) {
@@ -50,7 +50,7 @@ func TestGGUFByPathNeedsNoHome(t *testing.T) {
 
 func TestBadNames(t *testing.T) {
 	s, truncated := offlineStore(t), writeGGUF(t)
-	expect.NoError(t, os.Truncate(truncated, 20_000))
+	testkit.NoError(t, os.Truncate(truncated, 20_000))
 	for name, want := range map[string]string{
 		"":                                  "smollm2-1.7b",
 		"smollm":                            "smollm2-1.7b",
@@ -81,7 +81,7 @@ func TestFolderIsConvertedAgainOnlyWhenItChanges(t *testing.T) {
 	if m, err := s.Find(t.Context(), folder+"/:Q8_0"); m != first {
 		t.Errorf("got %v, %v; want %v", m, err, first)
 	}
-	expect.NoError(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte("new"), 0o644))
+	testkit.NoError(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte("new"), 0o644))
 	if pull(t, s, folder).SHA256 == first.SHA256 {
 		t.Error("the changed folder gives the old model")
 	}
@@ -97,10 +97,10 @@ func TestImport(t *testing.T) {
 		wantError(t, err, want)
 	}
 	derived, err := s.Import(t.Context(), folder, "")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	named, err := s.Import(t.Context(), folder+":f16", "tiny")
-	expect.NoError(t, err)
-	expect.NoError(t, os.RemoveAll(folder))
+	testkit.NoError(t, err)
+	testkit.NoError(t, os.RemoveAll(folder))
 	if pull(t, s, filepath.Base(folder)) != derived || pull(t, s, "tiny").SHA256 != sum(tinyGGUF(t, "f16")) {
 		t.Error("the imported models are not found by their names")
 	}
@@ -116,23 +116,23 @@ func TestRepairsWork(t *testing.T) {
 		"stepbeam models import " + folder + ":q4_0 --name tiny": func() (models.Model, error) { return s.Import(t.Context(), folder+":q4_0", "tiny") },
 	} {
 		m, err := restore()
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		repair := func() {
 			_, err := restore()
-			expect.NoError(t, err)
-			expect.NoError(t, s.Verify(t.Context(), m))
+			testkit.NoError(t, err)
+			testkit.NoError(t, s.Verify(t.Context(), m))
 		}
 		flipLastByte(t, m.Path)
 		wantError(t, s.Verify(t.Context(), m), "`rm -f "+m.Path+" && "+command+"`")
-		expect.NoError(t, os.Remove(m.Path))
+		testkit.NoError(t, os.Remove(m.Path))
 		repair()
 
-		expect.NoError(t, os.Truncate(m.Path, 100))
+		testkit.NoError(t, os.Truncate(m.Path, 100))
 		_, err = s.Find(t.Context(), m.Name)
 		wantError(t, err, "wrong size", "`"+command+"`")
 		repair()
 
-		expect.NoError(t, os.Truncate(filepath.Join(filepath.Dir(m.Path), "record.json"), 10))
+		testkit.NoError(t, os.Truncate(filepath.Join(filepath.Dir(m.Path), "record.json"), 10))
 		_, err = s.List()
 		wantError(t, err, "record.json is damaged")
 		repair()
@@ -141,17 +141,17 @@ func TestRepairsWork(t *testing.T) {
 
 func TestFormatVersions(t *testing.T) {
 	s := offlineStore(t)
-	expect.NoError(t, os.CopyFS(s.Dir(), os.DirFS("testdata/store-v1")))
+	testkit.NoError(t, os.CopyFS(s.Dir(), os.DirFS("testdata/store-v1")))
 	dir, weights := filepath.Join(s.Dir(), "models", "tiny-8950abfda7b7"), []byte("weights\n")
 	want := models.Model{Name: "tiny", Path: filepath.Join(dir, sum(weights)+".gguf"), SHA256: sum(weights), Size: 8}
-	expect.NoError(t, os.WriteFile(want.Path, weights, 0o644))
+	testkit.NoError(t, os.WriteFile(want.Path, weights, 0o644))
 	if list, err := s.List(); err != nil || !slices.Equal(list, []models.Model{want}) || pull(t, s, "tiny") != want {
 		t.Errorf("the store lists %v, %v; want %v", list, err, want)
 	}
 
 	record := filepath.Join(dir, "record.json")
 	newer := strings.Replace(string(read(t, record)), `"version": 1`, `"version": 2`, 1)
-	expect.NoError(t, os.WriteFile(record, []byte(newer), 0o644))
+	testkit.NoError(t, os.WriteFile(record, []byte(newer), 0o644))
 	_, pullErr := s.Pull(t.Context(), "tiny")
 	_, importErr := s.Import(t.Context(), testmodel.ByteCheckpoint(t), "tiny")
 	_, listErr := s.List()

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -151,11 +151,11 @@ func TestAnOllamaModelFollowsItsOwner(t *testing.T) {
 	wantError(t, err, "is damaged", "not "+old.SHA256)
 
 	o.add(library+"tiny/latest", o.layer("model", q4))
-	expect.NoError(t, os.Remove(old.Path))
+	testkit.NoError(t, os.Remove(old.Path))
 	wantList(t, s, models.Model{Name: "ollama:tiny:latest", Path: o.blob(q4), SHA256: sum(q4), Size: int64(len(q4))})
 	wantError(t, s.Verify(t.Context(), old), "removed or replaced")
 
-	expect.NoError(t, os.RemoveAll(o.dir))
+	testkit.NoError(t, os.RemoveAll(o.dir))
 	wantList(t, s)
 	_, err = s.Find(t.Context(), old.Name)
 	wantError(t, err, o.dir+" does not exist")

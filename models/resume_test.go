@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -104,7 +104,7 @@ func TestInterruptedPull(t *testing.T) {
 	})
 	t.Run("starts over if the beginning is damaged", func(t *testing.T) {
 		s := h.store(t)
-		expect.NoError(t, os.WriteFile(interrupt(t, h, s), make([]byte, 1000), 0o644))
+		testkit.NoError(t, os.WriteFile(interrupt(t, h, s), make([]byte, 1000), 0o644))
 		pull(t, s, "hf:o/r")
 		h.expect(t, rest, "tiny.gguf")
 	})
@@ -133,11 +133,11 @@ func TestPullTakesOverFromAKilledProcess(t *testing.T) {
 	h := ggufHub(t)
 	s := h.store(t)
 	wait, first := stall(t, h, s), pullProcess(t, h, s, "hf:o/r", 0)
-	expect.NoError(t, first.Start())
+	testkit.NoError(t, first.Start())
 	wait()
 	killWhenWaiting := writerFunc(func(line []byte) {
 		if strings.HasPrefix(string(line), "waiting for another process") {
-			expect.NoError(t, first.Process.Kill())
+			testkit.NoError(t, first.Process.Kill())
 		}
 	})
 	pull(t, open(t, models.Options{Dir: s.Dir(), Endpoint: h.url, Progress: killWhenWaiting}), "hf:o/r")
@@ -150,10 +150,10 @@ func TestSimultaneousPullsDownloadOnce(t *testing.T) {
 	s := h.store(t)
 	processes := []*exec.Cmd{pullProcess(t, h, s, "hf:o/r", 0), pullProcess(t, h, s, "hf:o/r:Q8_0", 0)}
 	for _, p := range processes {
-		expect.NoError(t, p.Start())
+		testkit.NoError(t, p.Start())
 	}
 	for _, p := range processes {
-		expect.NoError(t, p.Wait())
+		testkit.NoError(t, p.Wait())
 	}
 	pull(t, s, "hf:o/r")
 	h.expect(t, shards...)

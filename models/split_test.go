@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models"
 )
@@ -32,8 +32,8 @@ func splitFiles(t *testing.T) (files map[string][]byte, hash string, size int64)
 func pullSplit(t *testing.T, s *models.Store, name string) models.Model {
 	t.Helper()
 	m, err := s.Pull(t.Context(), name)
-	expect.NoError(t, err)
-	expect.NoError(t, s.Verify(t.Context(), m))
+	testkit.NoError(t, err)
+	testkit.NoError(t, s.Verify(t.Context(), m))
 	return m
 }
 
@@ -55,13 +55,13 @@ func TestASplitGGUFByPath(t *testing.T) {
 		}
 		flipLastByte(t, part)
 		wantError(t, s.Verify(t.Context(), m), "because of "+part, "`touch "+part+"`")
-		expect.NoError(t, os.Chtimes(part, time.Time{}, time.Now().Add(time.Second)))
+		testkit.NoError(t, os.Chtimes(part, time.Time{}, time.Now().Add(time.Second)))
 		if m = pullSplit(t, s, parts[0]); seen[m.SHA256] {
 			t.Errorf("a change to %s leaves the hash alone", part)
 		}
 		seen[m.SHA256] = true
 	}
-	expect.NoError(t, os.Remove(parts[1]))
+	testkit.NoError(t, os.Remove(parts[1]))
 	_, err := s.Pull(t.Context(), parts[2])
 	wantError(t, err, "part 2 of 3", parts[1]+" does not exist")
 }
@@ -88,7 +88,7 @@ func TestRepairingASplitGGUFFetchesOnlyTheDamagedPart(t *testing.T) {
 	second := filepath.Join(filepath.Dir(m.Path), hash+"-00002-of-00003.gguf")
 	flipLastByte(t, second)
 	wantError(t, s.Verify(t.Context(), m), "`rm -f "+second+" && stepbeam models pull hf:o/r`")
-	expect.NoError(t, os.Remove(second))
+	testkit.NoError(t, os.Remove(second))
 	_, err := s.Find(t.Context(), "hf:o/r")
 	wantError(t, err, second+" is missing")
 	if pullSplit(t, s, "hf:o/r") != m {

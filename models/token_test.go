@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -28,10 +28,10 @@ func TestTheTokenIsFoundAsTheHubsClientFindsIt(t *testing.T) {
 	for _, step := range steps {
 		t.Setenv(step.variable, "")
 	}
-	expect.Equal(t, models.OptionsFromEnv().Token, "")
+	testkit.Equal(t, models.OptionsFromEnv().Token, "")
 	for _, step := range steps {
 		t.Setenv(step.variable, step.value)
-		expect.Equal(t, models.OptionsFromEnv().Token, step.want)
+		testkit.Equal(t, models.OptionsFromEnv().Token, step.want)
 	}
 }
 

@@ -6,20 +6,20 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestEveryMethodHasAConductOfRealSettings(t *testing.T) {
 	s := DefaultSettings()
 	for _, s.Method = range append([]Method{Beam, SelfConsistency, Greedy, Direct, Frugal}, crossLingual...) {
 		c, ok := conducts[s.Method]
-		expect.Equal(t, ok, true)
+		testkit.Equal(t, ok, true)
 		for _, name := range slices.Concat(c.uses, slices.Collect(maps.Keys(c.imposes)), slices.Collect(maps.Keys(c.idles))) {
 			if !s.byName()[name].IsValid() {
 				t.Errorf("%s names the setting %q", s.Method, name)
 			}
 		}
-		expect.NoError(t, s.InEffect("").Check())
+		testkit.NoError(t, s.InEffect("").Check())
 	}
 }
 
@@ -47,6 +47,6 @@ func TestAMethodObjectsToWhatItCannotHonour(t *testing.T) {
 		s := DefaultSettings()
 		s.Method = c.method
 		s.byName()[c.setting].Set(reflect.ValueOf(c.value))
-		expect.Equal(t, s.Objections(c.style, c.posedFor, func(name string) bool { return name == c.setting }), c.want)
+		testkit.Equal(t, s.Objections(c.style, c.posedFor, func(name string) bool { return name == c.setting }), c.want)
 	}
 }

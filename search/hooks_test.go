@@ -7,7 +7,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestAHookMayCallADeterministicModel(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAHookMayCallADeterministicModel(t *testing.T) {
 	consult := func() {
 		for _, model := range []engine.Model{own, other} {
 			_, err := model.Score(outside, []engine.ScoreRequest{{Prompt: engine.Text("?"), Labels: []string{"a"}}})
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			calls++
 		}
 	}
@@ -27,5 +27,5 @@ func TestAHookMayCallADeterministicModel(t *testing.T) {
 	judge := p.Judge
 	p.Judge = func(c Chain) (engine.Prompt, error) { consult(); return judge(c) }
 	result, err := Solver{Generator: own, Settings: DefaultSettings(), Observe: func(Round) { consult() }}.Solve(t.Context(), p)
-	expect.Equal(t, []any{result.Answer, calls, err}, []any{Answer("1"), 4, nil})
+	testkit.Equal(t, []any{result.Answer, calls, err}, []any{Answer("1"), 4, nil})
 }

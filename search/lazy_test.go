@@ -14,7 +14,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // A judgeLog notes what a judge is asked. It finds a prompt too long if refuses says so.
@@ -112,7 +112,7 @@ func (tr lazyTrial) solve(t *rapid.T, lazy bool) (Result, []Round) {
 }
 
 func TestLazyJudgingChangesOnlyTheCost(t *testing.T) {
-	testenv.SeedProperties(t, 500)
+	testkit.SeedProperties(t, 500)
 	skipped := map[Pick]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		tr := drawLazyTrial(t)
@@ -148,7 +148,7 @@ func TestLazyJudgingChangesOnlyTheCost(t *testing.T) {
 }
 
 func TestALazyTraceReplaysLikeAFullOne(t *testing.T) {
-	testenv.SeedProperties(t, 100)
+	testkit.SeedProperties(t, 100)
 	rapid.Check(t, func(t *rapid.T) {
 		tr := drawLazyTrial(t)
 		want, eager := tr.solve(t, false)

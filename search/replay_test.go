@@ -12,7 +12,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 type failer interface{ Fatal(...any) }
@@ -33,7 +33,7 @@ func stored[T any](t failer, value T) (read T) {
 }
 
 func TestAReplayGivesTheOriginalResultWithoutReading(t *testing.T) {
-	testenv.SeedProperties(t, 400)
+	testkit.SeedProperties(t, 400)
 	statuses := map[Status]bool{}
 	rapid.Check(t, func(t *rapid.T) {
 		tr := drawTrial(t, Beam, SelfConsistency, Beam, Greedy, Direct)
@@ -55,7 +55,7 @@ func TestAReplayGivesTheOriginalResultWithoutReading(t *testing.T) {
 
 // The oracle is a fresh run. It has the same trace, except that programs get no closing line in a vote.
 func TestAFullVoteReplaysAsAnyOtherPick(t *testing.T) {
-	testenv.SeedProperties(t, 100)
+	testkit.SeedProperties(t, 100)
 	rapid.Check(t, func(t *rapid.T) {
 		tr := drawTrial(t, Beam)
 		pick := tr.settings.Pick

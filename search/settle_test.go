@@ -11,7 +11,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func allCandidates(rounds []Round) []Chain {
@@ -26,7 +26,7 @@ func allCandidates(rounds []Round) []Chain {
 }
 
 func TestAVoteThatStopsEarlyGivesTheFullVotesAnswer(t *testing.T) {
-	testenv.SeedProperties(t, 400)
+	testkit.SeedProperties(t, 400)
 	stopped := map[Pick]int{} // "" for self-consistency
 	rapid.Check(t, func(t *rapid.T) {
 		tr := drawTrial(t, Beam, SelfConsistency)
@@ -58,7 +58,7 @@ func TestAVoteThatStopsEarlyGivesTheFullVotesAnswer(t *testing.T) {
 }
 
 func TestNoPoolHoldsMoreVotesThanTheBound(t *testing.T) {
-	testenv.SeedProperties(t, 100)
+	testkit.SeedProperties(t, 100)
 	attained := 0
 	rapid.Check(t, func(t *rapid.T) {
 		tr := drawTrial(t, Beam)

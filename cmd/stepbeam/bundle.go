@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install"
 	"github.com/stepbeam/stepbeam/internal/install/bundle"
-	"github.com/stepbeam/stepbeam/internal/installation"
 )
 
 func bundleCommand() *cobra.Command {
@@ -36,13 +36,13 @@ func bundleCreateCommand() *cobra.Command {
 			return badinput.Errorf("bundle create needs --out FILE, with a name that ends in .tar.zst")
 		}
 		installerPath := strings.TrimSuffix(strings.TrimSuffix(path, ".zst"), ".tar") + ".install"
-		if installation.Find(installation.Installer) == "" {
+		if install.Find(install.Installer) == "" {
 			return badinput.Errorf("this stepbeam is not installed, so it lacks the files that a bundle needs; run `make dist`, and use dist/stepbeam/bin/stepbeam")
 		}
 		if !bundle.Replaceable(path) {
 			return badinput.Errorf("--out would overwrite %s, which is not an earlier bundle; choose another name", path)
 		}
-		installer, err := os.ReadFile(installation.Find(installation.Installer))
+		installer, err := os.ReadFile(install.Find(install.Installer))
 		if err != nil {
 			return err
 		}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/install"
 	"github.com/stepbeam/stepbeam/internal/install/bundle"
-	"github.com/stepbeam/stepbeam/internal/installation"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -17,14 +17,14 @@ import (
 func (u *user) install() string {
 	u.Helper()
 	program, err := exec.LookPath("stepbeam")
-	expect.NoError(u.T, err)
-	for _, part := range append([]string{installation.Installer}, installation.Parts...) {
-		if path := u.file("prefix/" + part); part != installation.Libraries {
-			expect.NoError(u.T, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(part), 0o755))
+	testkit.NoError(u.T, err)
+	for _, part := range append([]string{install.Installer}, install.Parts...) {
+		if path := u.file("prefix/" + part); part != install.Libraries {
+			testkit.NoError(u.T, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(part), 0o755))
 		}
 	}
-	writeFile(u.T, u.file("prefix/"+installation.Program), readFile(u.T, program))
-	return u.file("prefix/" + installation.Program)
+	writeFile(u.T, u.file("prefix/"+install.Program), readFile(u.T, program))
+	return u.file("prefix/" + install.Program)
 }
 
 func (u *user) runProgram(program string, args ...string) string {
@@ -43,30 +43,30 @@ func (u *user) runProgram(program string, args ...string) string {
 func TestABundleServesAUserWithAnEmptyHome(t *testing.T) {
 	maker, taker := newUser(t), newUser(t)
 	_, stderr := maker.run(2, "", "bundle", "create", "--out", "lab.tar.zst")
-	expect.Contains(t, stderr, "run `make dist`")
+	testkit.Contains(t, stderr, "run `make dist`")
 
 	maker.run(0, "", "models", "import", testmodel.ByteCheckpoint(t), "--name", "stored")
-	expect.NoError(t, os.Mkdir(maker.file("questions"), 0o755))
+	testkit.NoError(t, os.Mkdir(maker.file("questions"), 0o755))
 	writeFile(t, maker.file("mine.yaml"), shortTask+"data: {file: questions/q.csv}\n")
 	writeFile(t, maker.file("questions/q.csv"), "question,answer\n1 + 1?,2\n")
 	program := maker.install()
 	maker.runProgram(program, "bundle", "create", "--out", "lab.tar.zst", "--model", "stored", "--model", tinyModel(t), "--task", "mine.yaml", "--data", "questions/.")
-	expect.Equal(t, bundle.Replaceable(maker.file("lab.tar.zst")), true)
+	testkit.Equal(t, bundle.Replaceable(maker.file("lab.tar.zst")), true)
 	writeFile(t, maker.file("thesis.tar.zst"), "years of work")
-	expect.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "thesis.tar.zst", "--model", "stored").Run()), 2)
-	expect.Equal(t, readFile(t, maker.file("thesis.tar.zst")), "years of work")
-	expect.Equal(t, readFile(t, maker.file("lab.install")), installation.Installer)
+	testkit.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "thesis.tar.zst", "--model", "stored").Run()), 2)
+	testkit.Equal(t, readFile(t, maker.file("thesis.tar.zst")), "years of work")
+	testkit.Equal(t, readFile(t, maker.file("lab.install")), install.Installer)
 	maker.runProgram(program, "bundle", "create", "--out", "again.tar.zst")
 	maker.runProgram(program, "bundle", "create", "--out", "again.tar.zst")
 	writeFile(t, maker.file("debian.install"), "usr/bin")
-	expect.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "debian.tar.zst").Run()), 2)
-	expect.Equal(t, readFile(t, maker.file("debian.install")), "usr/bin")
+	testkit.Equal(t, exitCode(maker.command(program, "bundle", "create", "--out", "debian.tar.zst").Run()), 2)
+	testkit.Equal(t, readFile(t, maker.file("debian.install")), "usr/bin")
 
 	usage, _ := taker.run(0, "", "bundle", "install", maker.file("lab.tar.zst"), "lab")
-	expect.Equal(t, usage, "program\tlab/bin/stepbeam\ndata\tlab/data/questions\ntask\tlab/tasks/mine.yaml\nmodel\tstored\nmodel\tlab/models/tiny.gguf\n")
-	expect.NoError(t, os.Rename(taker.file("lab"), taker.file("moved")))
+	testkit.Equal(t, usage, "program\tlab/bin/stepbeam\ndata\tlab/data/questions\ntask\tlab/tasks/mine.yaml\nmodel\tstored\nmodel\tlab/models/tiny.gguf\n")
+	testkit.NoError(t, os.Rename(taker.file("lab"), taker.file("moved")))
 	for i, model := range []string{"stored", "moved/models/tiny.gguf"} {
 		summary := taker.runProgram(taker.file("moved/bin/stepbeam"), on(model, "eval moved/tasks/mine.yaml --method direct --max-tokens 2 --out", "run"+"ab"[i:i+1])...)
-		expect.Contains(t, summary, " of 1), 95% interval")
+		testkit.Contains(t, summary, " of 1), 95% interval")
 	}
 }

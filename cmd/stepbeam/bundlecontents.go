@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install"
 	"github.com/stepbeam/stepbeam/internal/install/bundle"
-	"github.com/stepbeam/stepbeam/internal/installation"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
@@ -41,14 +41,14 @@ func (c *bundleContents) gather(ctx context.Context) (*bundle.Builder, error) {
 	for _, group := range []struct {
 		names []string
 		add   func(context.Context, string) error
-	}{{c.files, c.addFile}, {c.tasks, c.addTask}, {installation.Parts, c.addPart}, {c.models, c.addModel}} {
+	}{{c.files, c.addFile}, {c.tasks, c.addTask}, {install.Parts, c.addPart}, {c.models, c.addModel}} {
 		for _, name := range group.names {
 			if err := group.add(ctx, name); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if installation.Find(installation.Libraries+"/libggml-cpu.so.0") != "" { // a portable build has one for each kind of CPU
+	if install.Find(install.Libraries+"/libggml-cpu.so.0") != "" { // a portable build has one for each kind of CPU
 		note("warning: this installation was compiled for this machine's CPU, and may crash on another; `make dist` gives a portable one")
 	}
 	return &c.builder, nil
@@ -59,7 +59,7 @@ func (c *bundleContents) list(kind, name, at string) {
 }
 
 func (c *bundleContents) addPart(ctx context.Context, part string) error {
-	source := installation.Find(part)
+	source := install.Find(part)
 	if source == "" {
 		return fmt.Errorf("this installation lacks %s; install stepbeam again", part)
 	}
@@ -84,7 +84,7 @@ func (c *bundleContents) addTask(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	folder, at := path.Join(installation.Store, "data"), ""
+	folder, at := path.Join(install.Store, "data"), ""
 	if !slices.Contains(task.Names(), strings.ToLower(name)) {
 		folder, at = "tasks", path.Join("tasks", filepath.Base(name))
 		if err := c.builder.Add(ctx, name, at); err != nil {
@@ -146,7 +146,7 @@ func (c *bundleContents) addModel(ctx context.Context, name string) error {
 	folder := filepath.Dir(model.Path)
 	if _, err := os.Stat(filepath.Join(folder, "record.json")); err == nil && !filepath.IsAbs(model.Name) {
 		c.list("model", model.Name, "")
-		return c.builder.Add(ctx, folder, path.Join(installation.Store, "models", filepath.Base(folder)))
+		return c.builder.Add(ctx, folder, path.Join(install.Store, "models", filepath.Base(folder)))
 	}
 	parts := ggufsplit.Parts(model.Path)
 	stem := unsafeInName.ReplaceAllString(ggufsplit.Stem(filepath.Base(model.Name)), "-")

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/report/compare"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // Greedy chains this short have one length, whatever their batches do to the logits.
@@ -31,5 +31,5 @@ func TestTheReportGivesOneCostHoweverARunWasMade(t *testing.T) {
 	eval("--out b --shard 1/2")
 	u.run(0, "", strings.Fields("merge a b --out merged")...)
 	want := costOf("alone")
-	expect.Equal(t, [][2]float64{costOf("repeated"), costOf("merged")}, [][2]float64{want, want})
+	testkit.Equal(t, [][2]float64{costOf("repeated"), costOf("merged")}, [][2]float64{want, want})
 }

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // A fragileRun is an eval into disk/out that keeps being stopped.
@@ -53,17 +53,17 @@ func (r *fragileRun) inspect() {
 		return
 	}
 	now, err := run.Read(r.file("disk/out")) // it refuses a question that is there twice
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	if len(now.Results) < max(r.reported(), len(r.stored)) {
 		r.Fatalf("%d questions are stored, after %d were and %d were reported", len(now.Results), len(r.stored), r.reported())
 	}
 	for i, earlier := range r.stored {
-		expect.Equal(r.T, now.Results[i], earlier)
+		testkit.Equal(r.T, now.Results[i], earlier)
 	}
 	r.run(0, "", "report", "disk/out", "--html", "report.html")
 	if r.stored = now.Results; len(r.stored) > 0 { // regrading reads every trace
 		r.run(0, "", "regrade", "disk/out", "--out", "regraded")
-		expect.NoError(r.T, os.RemoveAll(r.file("regraded")))
+		testkit.NoError(r.T, os.RemoveAll(r.file("regraded")))
 	}
 }
 
@@ -72,15 +72,15 @@ func (r *fragileRun) finish() {
 	r.Helper()
 	r.run(0, "", r.args...)
 	r.inspect()
-	expect.Equal(r.T, len(decodeLines[run.Result](r.T, readFile(r.T, r.file("disk/out/results.jsonl")))), r.questions)
+	testkit.Equal(r.T, len(decodeLines[run.Result](r.T, readFile(r.T, r.file("disk/out/results.jsonl")))), r.questions)
 	want := []string{".lock", "results.jsonl", "run.json"}
 	for _, result := range r.stored {
 		want = append(want, result.Trace)
 	}
 	slices.Sort(want)
-	expect.Equal(r.T, r.filesIn("disk/out"), want)
-	expect.Equal(r.T, r.filesIn("tmp"), nil)
-	expect.NoError(r.T, os.RemoveAll(r.file("disk/out")))
+	testkit.Equal(r.T, r.filesIn("disk/out"), want)
+	testkit.Equal(r.T, r.filesIn("tmp"), nil)
+	testkit.NoError(r.T, os.RemoveAll(r.file("disk/out")))
 	r.stored = nil
 }
 
@@ -143,7 +143,7 @@ func TestKillsInsideTheWritesOfEvalLoseNothing(t *testing.T) {
 	writeFile(t, r.file("disk/out/results.jsonl"), "")
 	r.killOn(r.args, "disk/out/results.jsonl", unix.IN_MODIFY) // before it is synced or reported
 	r.inspect()
-	expect.Equal(t, []int{len(r.stored), r.reported()}, []int{1, 0})
+	testkit.Equal(t, []int{len(r.stored), r.reported()}, []int{1, 0})
 	r.finish()
 }
 

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -42,7 +42,7 @@ type fragilePull struct {
 func newFragilePull(t *testing.T, checkpoint string) *fragilePull {
 	p := &fragilePull{user: newUserWithTemp(t), args: []string{"models", "pull", "hf:o/r:q8_0", "--json"}}
 	entries, err := os.ReadDir(checkpoint)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	files, tree := map[string]string{}, []object{}
 	for _, entry := range entries {
 		data := readFile(t, filepath.Join(checkpoint, entry.Name()))
@@ -65,7 +65,7 @@ func newFragilePull(t *testing.T, checkpoint string) *fragilePull {
 	p.env, p.shardSize = append(p.env, "STEPBEAM_OFFLINE=0", "HF_ENDPOINT="+hub.URL), int64(len(files[firstShard]))
 	p.output, _ = p.run(0, "", p.args...)
 	p.files = p.filesIn(storeFolder)
-	expect.NoError(t, os.RemoveAll(p.file(storeFolder)))
+	testkit.NoError(t, os.RemoveAll(p.file(storeFolder)))
 	return p
 }
 
@@ -88,7 +88,7 @@ func (p *fragilePull) inspect() {
 	want := map[bool]string{true: p.output}[p.phase() == "stored"]
 	for _, verb := range []string{"list", "verify"} {
 		got, _ := p.run(0, "", "models", verb, "--json")
-		expect.Equal(p.T, got, want)
+		testkit.Equal(p.T, got, want)
 	}
 }
 
@@ -96,11 +96,11 @@ func (p *fragilePull) inspect() {
 func (p *fragilePull) finish() {
 	p.Helper()
 	output, _ := p.run(0, "", p.args...)
-	expect.Equal(p.T, output, p.output)
+	testkit.Equal(p.T, output, p.output)
 	p.inspect()
-	expect.Equal(p.T, p.filesIn(storeFolder), p.files)
-	expect.Equal(p.T, p.filesIn("tmp"), nil)
-	expect.NoError(p.T, os.RemoveAll(p.file(storeFolder+"/models")))
+	testkit.Equal(p.T, p.filesIn(storeFolder), p.files)
+	testkit.Equal(p.T, p.filesIn("tmp"), nil)
+	testkit.NoError(p.T, os.RemoveAll(p.file(storeFolder+"/models")))
 }
 
 func TestKillsWhileDownloadingAndConvertingLeaveASoundStore(t *testing.T) {
@@ -141,7 +141,7 @@ func TestKillsWhileStoringLeaveASoundStore(t *testing.T) {
 		phase string
 	}{{unix.IN_MOVED_TO, "moved"}, {unix.IN_CREATE, "recording"}, {unix.IN_CLOSE_WRITE, "recording"}, {unix.IN_MOVED_FROM, "stored"}} {
 		p.killOn(p.args, folder, at.event)
-		expect.Equal(t, p.phase(), at.phase)
+		testkit.Equal(t, p.phase(), at.phase)
 		p.inspect()
 	}
 	p.finish()
@@ -178,7 +178,7 @@ func (u *user) snapshotAsk() (args []string, computed func() int) {
 		if chain == "" {
 			chain = result.Chain.Text()
 		}
-		expect.Equal(u.T, result.Chain.Text(), chain)
+		testkit.Equal(u.T, result.Chain.Text(), chain)
 		return result.Cost.PreambleTokens
 	}
 }
@@ -193,8 +193,8 @@ func TestKillsWhileASnapshotIsWrittenLeaveNothingBehind(t *testing.T) {
 			t.Errorf("the event %#x was to leave one unfinished file, and left %q", event, left)
 		}
 	}
-	expect.Equal(t, []bool{computed() > 0, computed() == 0}, []bool{true, true})
-	expect.Equal(t, len(slices.Concat(u.filesIn(snapshotsFolder), u.filesIn("tmp"))), 1)
+	testkit.Equal(t, []bool{computed() > 0, computed() == 0}, []bool{true, true})
+	testkit.Equal(t, len(slices.Concat(u.filesIn(snapshotsFolder), u.filesIn("tmp"))), 1)
 }
 
 func TestAFullDiskOnlyKeepsASnapshotFromBeingSaved(t *testing.T) {
@@ -204,7 +204,7 @@ func TestAFullDiskOnlyKeepsASnapshotFromBeingSaved(t *testing.T) {
 	_, computed := u.snapshotAsk()
 	resize(64 << 10)
 	rows := computed()
-	expect.Equal(t, u.filesIn(snapshotsFolder), nil)
+	testkit.Equal(t, u.filesIn(snapshotsFolder), nil)
 	resize(16 << 20)
-	expect.Equal(t, []int{computed(), computed()}, []int{rows, 0})
+	testkit.Equal(t, []int{computed(), computed()}, []int{rows, 0})
 }

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // longRun returns the arguments of an eval of five questions. Each has 4,500 bytes
@@ -31,7 +31,7 @@ func (u *user) startAndStoreTwo(args []string) (*exec.Cmd, io.Reader) {
 	u.Helper()
 	cmd := u.command("stepbeam", args...)
 	pipe, err := cmd.StderrPipe()
-	expect.NoError(u.T, err, cmd.Start())
+	testkit.NoError(u.T, err, cmd.Start())
 	return cmd, awaitLine(u.T, pipe, "2/5")
 }
 
@@ -41,7 +41,7 @@ func awaitLine(t *testing.T, log io.Reader, prefix string) io.Reader {
 	rest := bufio.NewReader(log)
 	for line, err := "", error(nil); !strings.HasPrefix(line, prefix); {
 		line, err = rest.ReadString('\n')
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 	}
 	return rest
 }
@@ -62,10 +62,10 @@ func (u *user) resume(args []string, earlier string) {
 		u.Fatalf("the run was stopped with %d of 5 questions stored", done)
 	}
 	stdout, stderr := u.run(0, "", args...)
-	expect.Contains(u.T, stdout, " of 5), 95% interval")
-	expect.Equal(u.T, stderr[:3], fmt.Sprint(done, "/5"))
-	expect.Equal(u.T, u.storedIDs(), []string{"1", "2", "3", "4", "5"})
-	expect.Contains(u.T, readFile(u.T, u.file("out/results.jsonl")), earlier)
+	testkit.Contains(u.T, stdout, " of 5), 95% interval")
+	testkit.Equal(u.T, stderr[:3], fmt.Sprint(done, "/5"))
+	testkit.Equal(u.T, u.storedIDs(), []string{"1", "2", "3", "4", "5"})
+	testkit.Contains(u.T, readFile(u.T, u.file("out/results.jsonl")), earlier)
 }
 
 func TestASecondProcessIsRefusedAndAKilledRunResumes(t *testing.T) {
@@ -73,15 +73,15 @@ func TestASecondProcessIsRefusedAndAKilledRunResumes(t *testing.T) {
 	u := newUser(t)
 	args := u.longRun()
 	first, _ := u.startAndStoreTwo(args)
-	expect.NoError(t, first.Process.Signal(syscall.SIGSTOP))
+	testkit.NoError(t, first.Process.Signal(syscall.SIGSTOP))
 
 	manifest := readFile(t, u.file("out/run.json"))
 	_, stderr := u.run(2, "", args...)
-	expect.Contains(t, stderr, fmt.Sprintf("out is in use by another stepbeam (process %d on ", first.Process.Pid))
-	expect.Equal(t, readFile(t, u.file("out/run.json")), manifest)
+	testkit.Contains(t, stderr, fmt.Sprintf("out is in use by another stepbeam (process %d on ", first.Process.Pid))
+	testkit.Equal(t, readFile(t, u.file("out/run.json")), manifest)
 
-	expect.NoError(t, first.Process.Kill())
-	expect.Equal(t, fmt.Sprint(first.Wait()), "signal: killed")
+	testkit.NoError(t, first.Process.Kill())
+	testkit.Equal(t, fmt.Sprint(first.Wait()), "signal: killed")
 	stored := readFile(t, u.file("out/results.jsonl"))
 	stored = stored[:strings.LastIndex(stored, "\n")+1]
 	writeFile(t, u.file("out/results.jsonl"), stored+`{"id":"3","question":"2+ 2`)
@@ -93,11 +93,11 @@ func TestAnInterruptedRunResumes(t *testing.T) {
 	u := newUser(t)
 	args := u.longRun()
 	cmd, log := u.startAndStoreTwo(args)
-	expect.NoError(t, cmd.Process.Signal(os.Interrupt))
+	testkit.NoError(t, cmd.Process.Signal(os.Interrupt))
 	said, err := io.ReadAll(log)
-	expect.NoError(t, err)
-	expect.Equal(t, exitCode(cmd.Wait()), 130)
-	expect.Contains(t, string(said), " of 5 questions are stored in out; the same command resumes\nstepbeam: interrupted\n")
+	testkit.NoError(t, err)
+	testkit.Equal(t, exitCode(cmd.Wait()), 130)
+	testkit.Contains(t, string(said), " of 5 questions are stored in out; the same command resumes\nstepbeam: interrupted\n")
 	u.resume(args, readFile(t, u.file("out/results.jsonl")))
 }
 
@@ -105,10 +105,10 @@ func TestAnInterruptEndsTheWaitForInput(t *testing.T) {
 	t.Parallel()
 	cmd := newUser(t).command("stepbeam", "grade", "gsm8k", "-")
 	stdin, err := cmd.StdinPipe()
-	expect.NoError(t, err, cmd.Start())
+	testkit.NoError(t, err, cmd.Start())
 	_, err = stdin.Write(make([]byte, 2<<20)) // more than a pipe holds, so it returns once the command is reading
-	expect.NoError(t, err, cmd.Process.Signal(os.Interrupt))
-	expect.Equal(t, exitCode(cmd.Wait()), 130)
+	testkit.NoError(t, err, cmd.Process.Signal(os.Interrupt))
+	testkit.Equal(t, exitCode(cmd.Wait()), 130)
 }
 
 func TestAnInterruptStopsGrading(t *testing.T) {
@@ -120,15 +120,15 @@ func TestAnInterruptStopsGrading(t *testing.T) {
 	var grades strings.Builder
 	cmd.Stdout = &grades
 	log, err := cmd.StderrPipe()
-	expect.NoError(t, err, cmd.Start())
+	testkit.NoError(t, err, cmd.Start())
 	_, err = log.Read(make([]byte, 1)) // of the note on the type of answer, which follows the reading of the file
 	time.Sleep(time.Second)
-	expect.NoError(t, err, cmd.Process.Signal(os.Interrupt))
+	testkit.NoError(t, err, cmd.Process.Signal(os.Interrupt))
 	defer time.AfterFunc(30*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 	said, err := io.ReadAll(log)
-	expect.NoError(t, err)
-	expect.Contains(t, string(said), "stepbeam: interrupted\n")
-	expect.Equal(t, []any{exitCode(cmd.Wait()), grades.String()}, []any{130, ""})
+	testkit.NoError(t, err)
+	testkit.Contains(t, string(said), "stepbeam: interrupted\n")
+	testkit.Equal(t, []any{exitCode(cmd.Wait()), grades.String()}, []any{130, ""})
 }
 
 func TestAFullDiskLosesNothingStored(t *testing.T) {
@@ -137,9 +137,9 @@ func TestAFullDiskLosesNothingStored(t *testing.T) {
 	args := u.longRun()
 	// 24 blocks of 512 bytes hold two results and part of a third.
 	said, err := u.command("sh", append([]string{"-c", `ulimit -f 24 && exec stepbeam "$@"`, "sh"}, args...)...).CombinedOutput()
-	expect.Equal(t, exitCode(err), 1)
-	expect.Contains(t, string(said), "2 of 5 questions are stored in out")
-	expect.Contains(t, string(said), "results.jsonl: file too large")
-	expect.Equal(t, u.storedIDs(), []string{"1", "2"})
+	testkit.Equal(t, exitCode(err), 1)
+	testkit.Contains(t, string(said), "2 of 5 questions are stored in out")
+	testkit.Contains(t, string(said), "results.jsonl: file too large")
+	testkit.Equal(t, u.storedIDs(), []string{"1", "2"})
 	u.resume(args, readFile(t, u.file("out/results.jsonl")))
 }

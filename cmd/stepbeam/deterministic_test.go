@@ -5,8 +5,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -25,7 +25,7 @@ func (u *user) traces(dir string) map[string]string {
 	traces := map[string]string{}
 	for _, result := range decodeLines[run.Result](u.T, readFile(u.T, u.file(dir+"/results.jsonl"))) {
 		trace, err := zstd.DecodeTo(nil, []byte(readFile(u.T, u.file(dir+"/"+result.Trace))))
-		expect.NoError(u.T, err)
+		testkit.NoError(u.T, err)
 		traces[result.ID] = string(trace)
 	}
 	return traces
@@ -43,18 +43,18 @@ func TestADeterministicRunRepeats(t *testing.T) {
 	}
 	u.run(0, "", eval("--data all.jsonl --out whole")...)
 	want := u.traces("whole")
-	expect.Contains(t, want["b"], `"c":0.`)
+	testkit.Contains(t, want["b"], `"c":0.`)
 
 	resumed := eval("--data all.jsonl --out resumed --parallel 3")
 	killed := u.command("stepbeam", resumed...)
 	log, err := killed.StderrPipe()
-	expect.NoError(t, err, killed.Start())
+	testkit.NoError(t, err, killed.Start())
 	awaitLine(t, log, "1/3")
-	expect.NoError(t, killed.Process.Kill())
-	expect.Equal(t, killed.Wait().Error(), "signal: killed")
+	testkit.NoError(t, killed.Process.Kill())
+	testkit.Equal(t, killed.Wait().Error(), "signal: killed")
 	u.run(0, "", resumed...)
-	expect.Equal(t, u.traces("resumed"), want)
+	testkit.Equal(t, u.traces("resumed"), want)
 
 	u.run(0, "", eval("--data one.jsonl --out alone")...)
-	expect.Equal(t, u.traces("alone"), map[string]string{"b": want["b"]})
+	testkit.Equal(t, u.traces("alone"), map[string]string{"b": want["b"]})
 }

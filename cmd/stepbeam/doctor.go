@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/stepbeam/stepbeam/internal/doctor"
+	"github.com/stepbeam/stepbeam/internal/app"
 )
 
 func doctorCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		findings := doctor.Examine(cmd.Context(), store)
+		findings := app.Doctor(cmd.Context(), store)
 		if err := out.write(findings, findings.String()); err != nil {
 			return err
 		}

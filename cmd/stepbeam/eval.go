@@ -12,7 +12,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/shard"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
@@ -22,7 +21,7 @@ type evalFlags struct {
 	manyFlags
 	out     runOutput
 	repeats int
-	shard   shard.Shard
+	shard   run.Shard
 	whole   []dataset.Question // the questions before they were dealt to shards
 	scored  bool
 	roscoe  roscoeFlags
@@ -113,7 +112,7 @@ func (f *evalFlags) run(ctx context.Context, taskName string) error {
 	}
 	defer dir.Close()
 	if !f.shard.IsZero() {
-		f.whole, data.Questions = data.Questions, shard.Deal(f.shard, data.Questions)
+		f.whole, data.Questions = data.Questions, run.Deal(f.shard, data.Questions)
 		if err := dir.Declare(""); err != nil {
 			return err
 		}

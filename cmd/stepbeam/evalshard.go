@@ -7,14 +7,14 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
-	"github.com/stepbeam/stepbeam/internal/shard"
+	"github.com/stepbeam/stepbeam/internal/run"
 )
 
 // registerShard registers --shard. An empty value, as from an unset variable, is an error and not the whole.
-func registerShard(cmd *cobra.Command, s *shard.Shard) {
+func registerShard(cmd *cobra.Command, s *run.Shard) {
 	usage := "solve only part `I/N` of the questions, from 0/N, for merge to join; auto reads a Slurm array's variables, and auto/N its index or a Kubernetes Job's"
 	cmd.Flags().Func("shard", usage, func(value string) (err error) {
-		*s, err = shard.Parse(value, os.Getenv)
+		*s, err = run.ParseShard(value, os.Getenv)
 		return err
 	})
 }

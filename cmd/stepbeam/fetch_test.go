@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestDataIsFetchedOnceAndOnlyWhenAllowed(t *testing.T) {
@@ -27,30 +27,30 @@ func TestDataIsFetchedOnceAndOnlyWhenAllowed(t *testing.T) {
 	}
 	pin(questions)
 	_, stderr := u.run(2, "", "data", "pull", "sums.yaml")
-	expect.Contains(t, stderr, "offline: get "+server.URL+"/q.csv, and save it as sums/q.csv")
+	testkit.Contains(t, stderr, "offline: get "+server.URL+"/q.csv, and save it as sums/q.csv")
 
 	u.env = append(u.env, "STEPBEAM_OFFLINE=")
 	_, stderr = u.run(1, "", "data", "verify", "sums.yaml")
-	expect.Contains(t, stderr, "run `stepbeam data pull sums.yaml`")
-	expect.Equal(t, requests.Load(), 0)
+	testkit.Contains(t, stderr, "run `stepbeam data pull sums.yaml`")
+	testkit.Equal(t, requests.Load(), 0)
 
 	_, stderr = u.run(0, "", on(tinyModel(t), "eval sums.yaml --out out --method direct --max-tokens 1")...)
-	expect.Contains(t, stderr, "licence: CC0")
+	testkit.Contains(t, stderr, "licence: CC0")
 	for _, command := range []string{"pull", "verify"} {
 		stdout, _ := u.run(0, "", "data", command, "sums.yaml")
-		expect.Equal(t, stdout, "sums\tok\tCC0\tsums/q.csv\n")
+		testkit.Equal(t, stdout, "sums\tok\tCC0\tsums/q.csv\n")
 	}
-	expect.Equal(t, requests.Load(), 1)
+	testkit.Equal(t, requests.Load(), 1)
 
 	// A file that differs may hold someone's corrections, so it is reported and kept.
 	pin("other")
 	_, stderr = u.run(1, "", "data", "pull", "sums.yaml")
-	expect.Contains(t, stderr, "is not the published file")
-	expect.Equal(t, readFile(t, u.file("sums/q.csv")), questions)
+	testkit.Contains(t, stderr, "is not the published file")
+	testkit.Equal(t, readFile(t, u.file("sums/q.csv")), questions)
 
-	expect.NoError(t, os.Remove(u.file("sums/q.csv")))
+	testkit.NoError(t, os.Remove(u.file("sums/q.csv")))
 	_, stderr = u.run(1, "", "data", "pull", "sums.yaml")
-	expect.Contains(t, stderr, "its SHA-256 is")
+	testkit.Contains(t, stderr, "its SHA-256 is")
 	if _, err := os.Stat(u.file("sums/q.csv")); err == nil {
 		t.Error("a download with the wrong hash was kept")
 	}
@@ -74,15 +74,15 @@ func TestOnlyTheLanguagesAskedForAreFetched(t *testing.T) {
 	writeFile(t, u.file("sums.yaml"), string(text))
 
 	stdout, _ := u.run(0, "", "tasks", "sums.yaml", "--lang", "zh,de")
-	expect.Equal(t, stdout, "zh-1\t2\t/zh\nde-1\t2\t/de\n")
-	expect.Equal(t, requests.Load(), 2)
+	testkit.Equal(t, stdout, "zh-1\t2\t/zh\nde-1\t2\t/de\n")
+	testkit.Equal(t, requests.Load(), 2)
 	_, stderr := u.run(1, "", "data", "verify", "sums.yaml")
-	expect.Contains(t, stderr, "for --lang fr are missing")
+	testkit.Contains(t, stderr, "for --lang fr are missing")
 	stdout, _ = u.run(0, "", "data", "pull", "sums.yaml")
-	expect.Equal(t, stdout, "sums\tok\tCC0\tq_de.csv\nsums\tok\tCC0\tq_fr.csv\nsums\tok\tCC0\tq_zh.csv\n")
-	expect.Equal(t, requests.Load(), 3)
+	testkit.Equal(t, stdout, "sums\tok\tCC0\tq_de.csv\nsums\tok\tCC0\tq_fr.csv\nsums\tok\tCC0\tq_zh.csv\n")
+	testkit.Equal(t, requests.Load(), 3)
 
 	writeFile(t, u.file("q_fr.csv"), questions("corrected"))
 	_, stderr = u.run(0, "", "tasks", "sums.yaml")
-	expect.Contains(t, stderr, "warning: q_fr.csv is not the file that sums pins")
+	testkit.Contains(t, stderr, "warning: q_fr.csv is not the file that sums pins")
 }

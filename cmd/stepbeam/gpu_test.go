@@ -3,9 +3,9 @@ package main
 import (
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/kvcache"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -22,12 +22,12 @@ func TestAGPUHasAsManyQuestionsInFlightAsItsCacheHolds(t *testing.T) {
 		}
 		return counts
 	}
-	expect.Equal(t, inFlight(search.Beam, 256), []int{1, 5, 11, 12, 12})
-	expect.Equal(t, inFlight(search.Beam, 64), []int{1, 3, 3, 3, 3})
-	expect.Equal(t, inFlight(search.SelfConsistency, 256), []int{1, 2, 5, 10, 12})
-	expect.Equal(t, inFlight(search.Frugal, 256), []int{1, 6, 14, 30, 42})
-	expect.Equal(t, inFlight(search.Greedy, 256), []int{1, 12, 28, 60, 128})
-	expect.Equal(t, inFlight(search.CLSP, 256), []int{1, 1, 2, 5, 12})
+	testkit.Equal(t, inFlight(search.Beam, 256), []int{1, 5, 11, 12, 12})
+	testkit.Equal(t, inFlight(search.Beam, 64), []int{1, 3, 3, 3, 3})
+	testkit.Equal(t, inFlight(search.SelfConsistency, 256), []int{1, 2, 5, 10, 12})
+	testkit.Equal(t, inFlight(search.Frugal, 256), []int{1, 6, 14, 30, 42})
+	testkit.Equal(t, inFlight(search.Greedy, 256), []int{1, 12, 28, 60, 128})
+	testkit.Equal(t, inFlight(search.CLSP, 256), []int{1, 1, 2, 5, 12})
 }
 
 func TestOnlyAContextThatIsLeftOpenGrowsWithTheGPU(t *testing.T) {
@@ -39,5 +39,5 @@ func TestOnlyAContextThatIsLeftOpenGrowsWithTheGPU(t *testing.T) {
 		f.given = func(string) bool { return false }
 		got = append(got, f.settledContext(shapes, fit.Memory{GPUs: []fit.Bytes{6 * fit.GiB}, Host: 32 * fit.GiB}))
 	}
-	expect.Equal(t, got, []int{8192, 512, 0, 0, 0})
+	testkit.Equal(t, got, []int{8192, 512, 0, 0, 0})
 }

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // hubFiles returns an example task, and invented questions that pyarrow wrote in its layout.
 func hubFiles(t *testing.T, name string) (task, data string) {
 	t.Helper()
 	root, err := filepath.Abs("../..")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return filepath.Join(root, "examples/tasks", name+".yaml"), filepath.Join(root, "internal/text/records/testdata/parquet", name+".parquet")
 }
 
@@ -34,11 +34,11 @@ func TestTheExampleTasksReadTheHubsLayouts(t *testing.T) {
 	// GPQA's order is pinned, since another would change the questions of a run that is resumed.
 	for name, want := range map[string]string{"mmlu": "B D A C D B ", "arc": "B D A C D B ", "gpqa": "D A A C D D "} {
 		golds, rightOptions, stderr := list(name)
-		expect.Equal(t, []string{name, golds, rightOptions, stderr}, []string{name, want, "copper 4 ice C thermometer hen ", ""})
+		testkit.Equal(t, []string{name, golds, rightOptions, stderr}, []string{name, want, "copper 4 ice C thermometer hen ", ""})
 	}
 	golds, _, stderr := list("gpqa", "--shuffle-options=false")
-	expect.Equal(t, golds, "A A A A A A ")
-	expect.Contains(t, stderr, "warning: the right option is always A")
+	testkit.Equal(t, golds, "A A A A A A ")
+	testkit.Contains(t, stderr, "warning: the right option is always A")
 	golds, _, _ = list("math-500")
-	expect.Equal(t, golds, `\frac{3}{8} 5\sqrt{2} 7 36\pi [3,8) x^2 + 10x + 25 `)
+	testkit.Equal(t, golds, `\frac{3}{8} 5\sqrt{2} 7 36\pi [3,8) x^2 + 10x + 25 `)
 }

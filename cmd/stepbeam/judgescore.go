@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/preset"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/run/judging"
+	preset "github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
@@ -52,7 +52,7 @@ func (f *judgeFlags) showPrompts(ctx context.Context, t *task.Task, of run.Exper
 
 // frugal reports whether the chains get that method's score in place of a judge's verdicts.
 func (f *judgeFlags) frugal() bool {
-	return f.preset == preset.Frugal || f.settings.Method == search.Frugal
+	return f.preset == preset.FrugalPreset || f.settings.Method == search.Frugal
 }
 
 // scoreFrugally shows what frugal's score makes of a run's chains.

@@ -15,20 +15,20 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // kills returns how many kills at random moments a test is to land, and the source of those moments.
 func kills(t *testing.T) (int, *rand.Rand) {
 	count, err := strconv.Atoi(cmp.Or(os.Getenv("STEPBEAM_KILLS"), "2"))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return count, rand.New(rand.NewPCG(uint64(count), 9))
 }
 
 // newUserWithTemp returns a user whose $TMPDIR is the folder tmp in their home.
 func newUserWithTemp(t *testing.T) *user {
 	u := newUser(t)
-	expect.NoError(t, os.Mkdir(u.file("tmp"), 0o777))
+	testkit.NoError(t, os.Mkdir(u.file("tmp"), 0o777))
 	u.env = append(u.env, "TMPDIR="+u.file("tmp"))
 	return u
 }
@@ -46,9 +46,9 @@ func (u *user) startVictim(args []string, prepare func(pid int)) victim {
 	v := victim{u, u.command("sh", append([]string{"-c", `read _; exec stepbeam "$@" 2>victim.log`, "sh"}, args...)...), make(chan struct{})}
 	writeFile(u.T, u.file("victim.log"), "")
 	gate, err := v.cmd.StdinPipe()
-	expect.NoError(u.T, err, v.cmd.Start())
+	testkit.NoError(u.T, err, v.cmd.Start())
 	prepare(v.cmd.Process.Pid)
-	expect.NoError(u.T, gate.Close())
+	testkit.NoError(u.T, gate.Close())
 	go func() {
 		_ = v.cmd.Wait() // wasKilled reads the outcome
 		close(v.ended)
@@ -90,18 +90,18 @@ func (u *user) killAfter(args []string, ready func() bool, delay time.Duration) 
 func (u *user) killOn(args []string, path string, event uint32) {
 	u.Helper()
 	if u.sizeOf(path) < 0 {
-		expect.NoError(u.T, os.MkdirAll(u.file(path), 0o777))
+		testkit.NoError(u.T, os.MkdirAll(u.file(path), 0o777))
 	}
 	watcher, err := unix.InotifyInit1(unix.IN_CLOEXEC)
-	expect.NoError(u.T, err)
+	testkit.NoError(u.T, err)
 	defer unix.Close(watcher)
 	v := u.startVictim(args, func(pid int) {
 		for _, setting := range [][2]int{{unix.F_SETFL, unix.O_ASYNC}, {unix.F_SETOWN, pid}, {unix.F_SETSIG, int(unix.SIGKILL)}} {
 			_, err := unix.FcntlInt(uintptr(watcher), setting[0], setting[1])
-			expect.NoError(u.T, err)
+			testkit.NoError(u.T, err)
 		}
 		_, err := unix.InotifyAddWatch(watcher, u.file(path), event)
-		expect.NoError(u.T, err)
+		testkit.NoError(u.T, err)
 	})
 	if !v.wasKilled() {
 		u.Fatalf("the command ended with no event %#x at %s", event, path)
@@ -133,13 +133,13 @@ func (u *user) sizeOf(pattern string) int64 {
 // smallDisk mounts a tmpfs of one page on a new folder, and returns the function that enlarges it.
 func (u *user) smallDisk(folder string) (resize func(bytes int)) {
 	u.Helper()
-	expect.NoError(u.T, os.MkdirAll(u.file(folder), 0o777))
+	testkit.NoError(u.T, os.MkdirAll(u.file(folder), 0o777))
 	if err := unix.Mount("tmpfs", u.file(folder), "tmpfs", 0, "size=1"); err != nil {
 		u.Skipf("a full disk needs the right to mount a tmpfs: %v", err)
 	}
-	u.Cleanup(func() { expect.NoError(u.T, unix.Unmount(u.file(folder), unix.MNT_DETACH)) })
+	u.Cleanup(func() { testkit.NoError(u.T, unix.Unmount(u.file(folder), unix.MNT_DETACH)) })
 	return func(bytes int) {
-		expect.NoError(u.T, unix.Mount("", u.file(folder), "", unix.MS_REMOUNT, fmt.Sprint("size=", bytes)))
+		testkit.NoError(u.T, unix.Mount("", u.file(folder), "", unix.MS_REMOUNT, fmt.Sprint("size=", bytes)))
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -17,22 +17,22 @@ const threeLanguages = "question,answer,lang\nWas ist 2 + 3?,5,de\n二加三是�
 func TestTheExamplesRun(t *testing.T) {
 	t.Parallel()
 	scripts, err := filepath.Glob("../../examples/cross-tot/*.sh")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	u, model, runs := newUser(t), tinyModel(t), map[string]int{}
 	writeFile(t, u.file("q.csv"), threeLanguages)
 	for _, script := range scripts {
 		listed, err := u.command("sh", "-c", `stepbeam() { echo "$@"; }`+"\n"+readFile(t, script), script,
 			"--data", "q.csv", "--lang", "de", "--repeats", "1", "--max-tokens", "2").Output()
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		lines := strings.Split(strings.TrimSpace(string(listed)), "\n")
 		for _, line := range lines[:len(lines)-1] {
 			u.run(0, "", strings.Fields(line+" --print-prompts --chat=false")...)
 		}
 		stdout, _ := u.run(0, "", on(model, lines[len(lines)-1]+" --json")...)
-		expect.Equal(t, decode[run.Summary](t, stdout).Questions, 1)
+		testkit.Equal(t, decode[run.Summary](t, stdout).Questions, 1)
 		runs[filepath.Base(script)] = len(lines)
 	}
-	expect.Equal(t, runs, map[string]int{"methods.sh": 8, "english.sh": 2, "two-experts.sh": 1, "languages.sh": 12, "shots.sh": 3})
+	testkit.Equal(t, runs, map[string]int{"methods.sh": 8, "english.sh": 2, "two-experts.sh": 1, "languages.sh": 12, "shots.sh": 3})
 }
 
 func TestARunInSeveralLanguagesIsTabledResumedAndRegraded(t *testing.T) {
@@ -42,18 +42,18 @@ func TestARunInSeveralLanguagesIsTabledResumedAndRegraded(t *testing.T) {
 	eval := on(model, "eval custom --data q.csv --method clsp --experts native,en --repeats 2 --max-tokens 3 --out run")
 	stdout, _ := u.run(0, "", append(eval, "--csv", "rows.csv", "--roscoe", "--embedder", testmodel.Converted(t, testmodel.BERTCheckpoint(t)))...)
 	for _, part := range []string{"custom, clsp, 2 repeats", "\nzh Chinese       0 of 2", "\nAverage ", "\nWithout English ", "\nROSCOE "} {
-		expect.Contains(t, stdout, part)
+		testkit.Contains(t, stdout, part)
 	}
-	expect.Contains(t, readFile(t, u.file("rows.csv")), ",chain,lang,repeat,asked_lang,detected_lang")
-	expect.Equal(t, len(decodeLines[object](t, readFile(t, u.file("run/roscoe.jsonl")))), 6)
+	testkit.Contains(t, readFile(t, u.file("rows.csv")), ",chain,lang,repeat,asked_lang,detected_lang")
+	testkit.Equal(t, len(decodeLines[object](t, readFile(t, u.file("run/roscoe.jsonl")))), 6)
 
 	_, stderr := u.run(2, "", append(eval, "--experts", "en,native", "--repeats", "3")...)
-	expect.Contains(t, stderr, `--experts was "native,en" and is now "en,native"`)
-	expect.Contains(t, stderr, "--repeats was 2 and is now 3")
+	testkit.Contains(t, stderr, `--experts was "native,en" and is now "en,native"`)
+	testkit.Contains(t, stderr, "--repeats was 2 and is now 3")
 
 	stdout, _ = u.run(0, "", "regrade", "run", "--out", "again", "--data", "q.csv", "--json")
 	hasFields(t, decode[object](t, stdout), "languages average average_without_english adherence repeats")
-	expect.Equal(t, readFile(t, u.file("again/results.jsonl")), readFile(t, u.file("run/results.jsonl")))
+	testkit.Equal(t, readFile(t, u.file("again/results.jsonl")), readFile(t, u.file("run/results.jsonl")))
 }
 
 func TestTurnsAreTakenInTheModelsOwnTemplate(t *testing.T) {
@@ -61,7 +61,7 @@ func TestTurnsAreTakenInTheModelsOwnTemplate(t *testing.T) {
 	u := newUser(t)
 	ask := on(testmodel.SmolLM2(t, "f16"), "ask --lang de --method translate-en --temperature 0 --max-tokens 24 --context 256", "Was ist Wasser?")
 	stdout, _ := u.run(0, "", append(ask, "--method", "clp", "--print-prompts")...)
-	expect.Contains(t, stdout, "{first reply}<|im_end|>\n<|im_start|>user\nNow you are")
+	testkit.Contains(t, stdout, "{first reply}<|im_end|>\n<|im_start|>user\nNow you are")
 
 	stdout, _ = u.run(0, "", append(ask, "--json")...)
 	chain := decode[search.Result](t, stdout).Chains[0]

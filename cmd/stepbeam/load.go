@@ -5,13 +5,13 @@ import (
 	"context"
 	"os"
 
-	"github.com/stepbeam/stepbeam/internal/installation"
+	"github.com/stepbeam/stepbeam/internal/install"
 	"github.com/stepbeam/stepbeam/models"
 )
 
 func openStore() (*models.Store, error) {
 	options := models.OptionsFromEnv()
-	options.Dir, options.Progress = cmp.Or(options.Dir, installation.Find(installation.Store)), os.Stderr
+	options.Dir, options.Progress = cmp.Or(options.Dir, install.Find(install.Store)), os.Stderr
 	return models.Open(options)
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models/convert"
 )
@@ -63,7 +63,7 @@ func tinyModel(t *testing.T) string {
 	config := decode[object](t, readFile(t, filepath.Join(folder, "config.json")))
 	config["max_position_embeddings"] = 1 << 16
 	writeFile(t, filepath.Join(folder, "config.json"), jsonLines(t, config))
-	expect.NoError(t, convert.Convert(t.Context(), folder, path, convert.Options{Quant: "f16"}))
+	testkit.NoError(t, convert.Convert(t.Context(), folder, path, convert.Options{Quant: "f16"}))
 	return path
 }
 
@@ -118,7 +118,7 @@ type object = map[string]any
 
 func decode[T any](t *testing.T, text string) (value T) {
 	t.Helper()
-	expect.NoError(t, json.Unmarshal([]byte(text), &value))
+	testkit.NoError(t, json.Unmarshal([]byte(text), &value))
 	return value
 }
 
@@ -134,7 +134,7 @@ func jsonLines(t *testing.T, values ...object) string {
 	t.Helper()
 	var text strings.Builder
 	for _, value := range values {
-		expect.NoError(t, json.NewEncoder(&text).Encode(value))
+		testkit.NoError(t, json.NewEncoder(&text).Encode(value))
 	}
 	return text.String()
 }
@@ -153,11 +153,11 @@ func hasFields(t *testing.T, value any, names string) {
 func readFile(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return string(data)
 }
 
 func writeFile(t *testing.T, path, text string) {
 	t.Helper()
-	expect.NoError(t, os.WriteFile(path, []byte(text), 0o666))
+	testkit.NoError(t, os.WriteFile(path, []byte(text), 0o666))
 }

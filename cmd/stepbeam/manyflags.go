@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/preset"
+	preset "github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -44,7 +44,7 @@ func (f *manyFlags) questionsInFlight() int {
 		return 1
 	case f.parallel > 0:
 		return f.parallel
-	case f.preset == preset.Long: // one question's chains fill the context
+	case f.preset == preset.LongPreset: // one question's chains fill the context
 		return 1
 	case f.model.onGPUs.Cells > 0:
 		return questionsOnGPU(f.settings, f.model.onGPUs)

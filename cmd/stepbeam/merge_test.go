@@ -8,10 +8,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/shard"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestMergedShardsAreAnOrdinaryRun(t *testing.T) {
@@ -24,20 +23,20 @@ func TestMergedShardsAreAnOrdinaryRun(t *testing.T) {
 		return stdout + stderr
 	}
 	eval := "eval custom --data q.csv --style cot --method greedy --server " + server
-	expect.Contains(t, do(0, eval+" --shard 0/3 --out shards/a"), "custom, greedy, shard 0/3\nAccuracy  100.0% (1 of 1)")
-	expect.Contains(t, do(2, eval+" --shard 1/3 --out shards/a"), "shards/a is shard 0/3, and this run is shard 1/3")
-	expect.Contains(t, do(2, eval+" --shard= --out shards/b"), "a shard is written I/N")
-	expect.Contains(t, do(0, "report shards"), "greedy shard=0/3: it is only shard 0/3 of a run")
+	testkit.Contains(t, do(0, eval+" --shard 0/3 --out shards/a"), "custom, greedy, shard 0/3\nAccuracy  100.0% (1 of 1)")
+	testkit.Contains(t, do(2, eval+" --shard 1/3 --out shards/a"), "shards/a is shard 0/3, and this run is shard 1/3")
+	testkit.Contains(t, do(2, eval+" --shard= --out shards/b"), "a shard is written I/N")
+	testkit.Contains(t, do(0, "report shards"), "greedy shard=0/3: it is only shard 0/3 of a run")
 	u.env = append(u.env, "JOB_COMPLETION_INDEX=1")
 	do(0, eval+" --shard auto/3 --out shards/b")
-	expect.Contains(t, do(2, "merge shards --out whole"), "missing shard 2/3")
-	expect.Contains(t, do(0, eval+" --shard 2/3 --out shards/c"), "none, for want of questions")
+	testkit.Contains(t, do(2, "merge shards --out whole"), "missing shard 2/3")
+	testkit.Contains(t, do(0, eval+" --shard 2/3 --out shards/c"), "none, for want of questions")
 
 	merged := do(0, "merge shards/a shards/b shards/c --out whole --json")
-	expect.Equal(t, decode[run.Summary](t, merged).Correct, 1)
-	expect.Contains(t, do(0, eval+" --out whole --json"), merged)
-	expect.Equal(t, strings.Contains(do(0, "report whole --json"), `"finished":true`), true)
-	expect.Contains(t, do(0, "regrade whole --out regraded"), "(1 of 2)")
+	testkit.Equal(t, decode[run.Summary](t, merged).Correct, 1)
+	testkit.Contains(t, do(0, eval+" --out whole --json"), merged)
+	testkit.Equal(t, strings.Contains(do(0, "report whole --json"), `"finished":true`), true)
+	testkit.Contains(t, do(0, "regrade whole --out regraded"), "(1 of 2)")
 	do(0, "judge --from whole --server "+server)
 }
 
@@ -54,23 +53,23 @@ func TestAShardedSweepMergesToAFinishedOne(t *testing.T) {
 	refused := func(flags, want string) {
 		t.Helper()
 		_, stderr := sweepWith(2, flags)
-		expect.Contains(t, stderr, want)
+		testkit.Contains(t, stderr, want)
 	}
 	sweepWith(0, "--shard 0/2 --out shards/0")
 	refused("--shard 1/2 --out shards/0", "is shard 0/2, and this sweep is shard 1/2")
 	stdout, _ := sweepWith(0, "--shard 1/2 --out shards/1 --dry-run --probe 0")
 	cells := decode[sweep.Forecast](t, stdout).Cells
-	expect.Equal(t, []int{cells[0].Questions, cells[1].Questions}, []int{0, 1})
+	testkit.Equal(t, []int{cells[0].Questions, cells[1].Questions}, []int{0, 1})
 	sweepWith(0, "--shard 1/2 --out shards/1")
 	sweepWith(0, "--shard 1/2 --out other --seed 5")
 	_, stderr := u.run(2, "", "merge", "shards/0", "other", "--out", "whole")
-	expect.Contains(t, stderr, "--seed is 0 in the first and 5 in the second")
+	testkit.Contains(t, stderr, "--seed is 0 in the first and 5 in the second")
 
 	merged, _ := u.run(0, "", "merge", "shards", "--out", "whole", "--json")
 	stdout, _ = sweepWith(0, "--out whole")
 	want := decode[sweep.Results](t, stdout).Cells
 	want[0].Label, want[1].Label = "", ""
-	expect.Equal(t, decode[sweep.Results](t, merged).Cells, want)
+	testkit.Equal(t, decode[sweep.Results](t, merged).Cells, want)
 
 	writeFile(t, u.file("s.yaml"), file+"method: self-consistency\nbudget: 100")
 	refused("--shard 0/2 --out budgeted", "s.yaml, line 6: a budget cannot be sharded")
@@ -85,25 +84,25 @@ func TestAShardStopsOnSIGTERMAndResumes(t *testing.T) {
 	args := on(tinyModel(t), "sweep s.yaml --shard 0/2 --out out")
 	cmd := u.command("stepbeam", args...)
 	pipe, err := cmd.StderrPipe()
-	expect.NoError(t, err, cmd.Start())
+	testkit.NoError(t, err, cmd.Start())
 	awaitLine(t, pipe, "1/2")
-	expect.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
-	expect.Equal(t, exitCode(cmd.Wait()), exitInterrupted)
+	testkit.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
+	testkit.Equal(t, exitCode(cmd.Wait()), exitInterrupted)
 
 	_, stderr := u.run(2, "", "merge", "out", "--out", "whole")
-	expect.Contains(t, stderr, "is unfinished, with 0 of its 2 questions") // the cell that was not reached
+	testkit.Contains(t, stderr, "is unfinished, with 0 of its 2 questions") // the cell that was not reached
 	_, stderr = u.run(0, "", args...)
-	expect.Equal(t, strings.Count(stderr, "\n0/2"), 1) // only that one starts from nothing
+	testkit.Equal(t, strings.Count(stderr, "\n0/2"), 1) // only that one starts from nothing
 	_, err = os.Stat(u.file("whole"))
-	expect.Equal(t, os.IsNotExist(err), true)
+	testkit.Equal(t, os.IsNotExist(err), true)
 }
 
 func TestAShardRefusesAContextThatItsMemoryChose(t *testing.T) {
-	f := evalFlags{shard: shard.Shard{Index: 0, Count: 2}}
-	expect.NoError(t, f.checkShardContext(fit.UsualContext))
+	f := evalFlags{shard: run.Shard{Index: 0, Count: 2}}
+	testkit.NoError(t, f.checkShardContext(fit.UsualContext))
 	err := f.checkShardContext(2048)
-	expect.Equal(t, badinput.Is(err), true)
-	expect.Contains(t, err.Error(), "give every shard --context 2048")
+	testkit.Equal(t, badinput.Is(err), true)
+	testkit.Contains(t, err.Error(), "give every shard --context 2048")
 	f.model.context = 2048
-	expect.NoError(t, f.checkShardContext(2048))
+	testkit.NoError(t, f.checkShardContext(2048))
 }

@@ -10,9 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -24,7 +23,7 @@ func TestScoreAgreesWithTransformers(t *testing.T) {
 	want := decodeLines[struct {
 		Prompt string
 		scores
-	}](t, testenv.Oracle)[0]
+	}](t, testkit.Oracle)[0]
 	args := on(testmodel.SmolLM2(t, "f16"), "score --json --context 512")
 	for label := range want.LogProbs {
 		args = append(args, "--label", label)
@@ -32,9 +31,9 @@ func TestScoreAgreesWithTransformers(t *testing.T) {
 	stdout, _ := newUser(t).run(0, want.Prompt, args...)
 	hasFields(t, decode[any](t, stdout), "prompt_tokens logprobs")
 	got := decode[scores](t, stdout)
-	expect.Equal(t, got.Tokens, want.Tokens)
-	expect.Equal(t, got.PromptTokens, len(want.Tokens))
-	expect.Equal(t, len(got.LogProbs), len(want.LogProbs))
+	testkit.Equal(t, got.Tokens, want.Tokens)
+	testkit.Equal(t, got.PromptTokens, len(want.Tokens))
+	testkit.Equal(t, len(got.LogProbs), len(want.LogProbs))
 	for label, logProb := range want.LogProbs {
 		if math.Abs(got.LogProbs[label]-logProb) > 0.03 {
 			t.Errorf("%q: got %v, want %v", label, got.LogProbs[label], logProb)
@@ -46,20 +45,20 @@ func TestALlama2CheckpointImportsAndCompletesASearch(t *testing.T) {
 	t.Parallel()
 	u, folder := newUser(t), testmodel.Llama2Checkpoint(t)
 	imported, _ := u.run(0, "", "models", "import", folder+":f16", "--name", "tiny", "--json")
-	expect.NoError(t, os.RemoveAll(folder))
+	testkit.NoError(t, os.RemoveAll(folder))
 	listed, _ := u.run(0, "", "models", "list", "--json")
-	expect.Equal(t, listed, imported)
+	testkit.Equal(t, listed, imported)
 	path, _ := u.run(0, "", "models", "path", "tiny")
-	expect.Equal(t, path, decode[object](t, imported)["path"].(string)+"\n")
+	testkit.Equal(t, path, decode[object](t, imported)["path"].(string)+"\n")
 	verified, _ := u.run(0, "", "models", "verify")
-	expect.Equal(t, verified, "tiny\tok\n")
+	testkit.Equal(t, verified, "tiny\tok\n")
 
 	// Random weights seldom end a line, so the search runs into its limits.
 	stdout, stderr := u.run(0, "What is 2 + 4?", on("tiny", "ask - --json --style cot --beams 2 --max-step-tokens 4")...)
-	expect.Contains(t, stderr, "step 1: 4 new")
-	expect.Contains(t, stderr, "warning: 4 of 4 chains were cut off")
+	testkit.Contains(t, stderr, "step 1: 4 new")
+	testkit.Contains(t, stderr, "warning: 4 of 4 chains were cut off")
 	result := decode[search.Result](t, stdout)
-	expect.Equal(t, []any{result.Status, len(result.Chains), result.Cost.GeneratedTokens}, []any{search.CutOff, 4, 16})
+	testkit.Equal(t, []any{result.Status, len(result.Chains), result.Cost.GeneratedTokens}, []any{search.CutOff, 4, 16})
 
 	fields := decode[object](t, stdout)
 	hasFields(t, fields, "answer chains cost")
@@ -68,7 +67,7 @@ func TestALlama2CheckpointImportsAndCompletesASearch(t *testing.T) {
 	hasFields(t, chain, "score finished answer steps")
 	step := chain["steps"].([]any)[0].(object)
 	hasFields(t, step, "text p c")
-	expect.Equal(t, []any{fields["answer"], chain["answer"], step["c"]}, []any{nil, nil, nil})
+	testkit.Equal(t, []any{fields["answer"], chain["answer"], step["c"]}, []any{nil, nil, nil})
 }
 
 // Drawing bytes almost evenly, nearly every rollout ends its line within the limit, and is judged.
@@ -79,7 +78,7 @@ func TestAskShowsEachStepWithItsVerdict(t *testing.T) {
 	if want := regexp.MustCompile(`^   P     C  Step\n0\.00  0\.\d\d  `); !want.MatchString(stdout) {
 		t.Errorf("got:\n%s", stdout)
 	}
-	expect.Contains(t, stderr, "warning: the judge put only ")
+	testkit.Contains(t, stderr, "warning: the judge put only ")
 }
 
 func TestEvalNeedsNoNetworkAndNoHome(t *testing.T) {
@@ -96,13 +95,13 @@ func TestEvalNeedsNoNetworkAndNoHome(t *testing.T) {
 	summary := decode[object](t, stdout)
 	hasFields(t, summary, "task method questions correct accuracy ci95 statuses cost")
 	hasFields(t, summary["cost"], costFields)
-	expect.Equal(t, []any{summary["task"], summary["method"], summary["questions"], summary["accuracy"]}, []any{"gsm8k", "beam", 1.0, 0.0})
+	testkit.Equal(t, []any{summary["task"], summary["method"], summary["questions"], summary["accuracy"]}, []any{"gsm8k", "beam", 1.0, 0.0})
 	result := decode[object](t, readFile(t, u.file("out/results.jsonl")))
 	hasFields(t, result, "id question gold answer correct chain cost status")
-	expect.Equal(t, []any{result["id"], result["question"], result["gold"], result["answer"]}, []any{"1", hostile, "1000", nil})
+	testkit.Equal(t, []any{result["id"], result["question"], result["gold"], result["answer"]}, []any{"1", hostile, "1000", nil})
 
 	again, _ := u.run(0, "", args...)
-	expect.Equal(t, again, stdout)
+	testkit.Equal(t, again, stdout)
 }
 
 func TestEvalResumesWithTheContextThatItWasBegunWith(t *testing.T) {
@@ -114,10 +113,10 @@ func TestEvalResumesWithTheContextThatItWasBegunWith(t *testing.T) {
 	writeFile(t, u.file("out/results.jsonl"), "")
 	u.run(0, "", on(model, line)...)
 	resumed, err := run.Read(u.file("out"))
-	expect.NoError(t, err)
-	expect.Equal(t, []int{resumed.Experiment().Context, len(resumed.Results)}, []int{3072, 1})
+	testkit.NoError(t, err)
+	testkit.Equal(t, []int{resumed.Experiment().Context, len(resumed.Results)}, []int{3072, 1})
 	_, stderr := u.run(2, "", on(model, line, "--context", "4096")...)
-	expect.Contains(t, stderr, "--context was 3072 and is now 4096")
+	testkit.Contains(t, stderr, "--context was 3072 and is now 4096")
 }
 
 func TestEvalGoesOnAfterAQuestionThatIsTooLong(t *testing.T) {
@@ -126,10 +125,10 @@ func TestEvalGoesOnAfterAQuestionThatIsTooLong(t *testing.T) {
 	writeFile(t, u.file("q.jsonl"), jsonLines(t,
 		object{"question": strings.Repeat("x", 5000), "answer": 1}, object{"question": "1 + 1?", "answer": 2}))
 	_, stderr := u.run(0, "", on(tinyModel(t), "eval gsm8k --data q.jsonl --out out --method direct --max-tokens 2 --parallel 1")...)
-	expect.Contains(t, stderr, "warning: 1 of 2 questions did not fit and count as wrong")
+	testkit.Contains(t, stderr, "warning: 1 of 2 questions did not fit and count as wrong")
 	results := decodeLines[run.Result](t, readFile(t, u.file("out/results.jsonl")))
-	expect.Equal(t, results[0].Status, search.TooLong)
-	expect.Contains(t, results[0].Error, "but the context holds 4096: raise --context")
+	testkit.Equal(t, results[0].Status, search.TooLong)
+	testkit.Contains(t, results[0].Error, "but the context holds 4096: raise --context")
 	if results[1].Status == search.TooLong || results[1].Cost.GeneratedTokens == 0 {
 		t.Errorf("the second question was not tried: %+v", results[1])
 	}
@@ -144,16 +143,16 @@ func TestBrokenTextDoesNotEndTheProcess(t *testing.T) {
 		"x\xe6\xad": slices.Concat([]int32{3 + 'x'}, replacement),
 	} {
 		stdout, _ := u.run(0, prompt, on(model, "score --json --label A")...)
-		expect.Equal(t, decode[scores](t, stdout).Tokens, want)
+		testkit.Equal(t, decode[scores](t, stdout).Tokens, want)
 	}
 
 	const ask = "ask --method direct --max-tokens 2"
 	stdout, _ := u.run(0, "", on(model, ask, "x\xe6\xad")...)
-	expect.Contains(t, stdout, "Answer    ")
+	testkit.Contains(t, stdout, "Answer    ")
 	stdout, _ = u.run(0, "x\x00y", on(model, ask, "-")...)
-	expect.Contains(t, stdout, "Answer    ")
+	testkit.Contains(t, stdout, "Answer    ")
 	_, stderr := u.run(2, "x\xe6\xad", on(model, ask, "-")...)
-	expect.Equal(t, stderr, "stepbeam: standard input, line 1: this is not UTF-8 text; save it as UTF-8\n")
+	testkit.Equal(t, stderr, "stepbeam: standard input, line 1: this is not UTF-8 text; save it as UTF-8\n")
 }
 
 func TestABadModelFileIsNamedForWhatItIs(t *testing.T) {
@@ -170,8 +169,8 @@ func TestABadModelFileIsNamedForWhatItIs(t *testing.T) {
 		writeFile(t, u.file("bad.gguf"), data)
 		for range 2 { // a file that failed is not remembered as tried
 			_, stderr := u.run(2, "1 + 1", on("bad.gguf", "score --label A")...)
-			expect.Contains(t, stderr, want)
-			expect.Equal(t, strings.Count(stderr, "\n"), 1)
+			testkit.Contains(t, stderr, want)
+			testkit.Equal(t, strings.Count(stderr, "\n"), 1)
 		}
 	}
 }

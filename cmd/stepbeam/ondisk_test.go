@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -15,7 +15,7 @@ func TestAModelScoresAlikeWhereverItLies(t *testing.T) {
 	t.Parallel()
 	u, whole := newUser(t), tinyModel(t)
 	put := func(name, text string) string {
-		expect.NoError(t, os.MkdirAll(filepath.Dir(u.file(name)), 0o777))
+		testkit.NoError(t, os.MkdirAll(filepath.Dir(u.file(name)), 0o777))
 		writeFile(t, u.file(name), text)
 		return u.file(name)
 	}
@@ -24,11 +24,11 @@ func TestAModelScoresAlikeWhereverItLies(t *testing.T) {
 	const repo = ".cache/huggingface/hub/models--o--r/"
 	put(repo+"refs/main", "c0ffee")
 	snapshot := u.file(repo + "snapshots/c0ffee/F16")
-	expect.NoError(t, os.MkdirAll(snapshot, 0o777))
+	testkit.NoError(t, os.MkdirAll(snapshot, 0o777))
 	parts := testmodel.Split(t, whole, u.file("tiny"), 3)
 	for _, part := range parts {
 		data := readFile(t, part)
-		expect.NoError(t, os.Symlink(put(repo+"blobs/"+hash(data), data), filepath.Join(snapshot, filepath.Base(part))))
+		testkit.NoError(t, os.Symlink(put(repo+"blobs/"+hash(data), data), filepath.Join(snapshot, filepath.Base(part))))
 	}
 	weights := readFile(t, whole)
 	blob := put(".ollama/models/blobs/sha256-"+hash(weights), weights)
@@ -40,14 +40,14 @@ func TestAModelScoresAlikeWhereverItLies(t *testing.T) {
 	want, _ := u.run(0, "1 + 1", on(whole, score)...)
 	for _, name := range []string{"ollama:tiny", "hf:o/r:f16", parts[1]} {
 		got, _ := u.run(0, "1 + 1", on(name, score)...)
-		expect.Equal(t, got, want)
+		testkit.Equal(t, got, want)
 	}
 	stdout, _ := u.run(0, "", "models", "verify")
-	expect.Equal(t, stdout, "hf:o/r:f16\tok\nollama:tiny:latest\tok\n")
+	testkit.Equal(t, stdout, "hf:o/r:f16\tok\nollama:tiny:latest\tok\n")
 	stdout, _ = u.run(0, "", "models", "path", "ollama:tiny")
-	expect.Equal(t, stdout, blob+"\n")
+	testkit.Equal(t, stdout, blob+"\n")
 
-	expect.NoError(t, os.Remove(parts[2]))
+	testkit.NoError(t, os.Remove(parts[2]))
 	_, stderr := u.run(2, "1 + 1", on(parts[0], score)...)
-	expect.Contains(t, stderr, parts[2]+" does not exist")
+	testkit.Contains(t, stderr, parts[2]+" does not exist")
 }

@@ -8,10 +8,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -19,18 +18,18 @@ import (
 func TestEveryQuestionLeavesLlama2RoomForAChain(t *testing.T) {
 	t.Parallel()
 	model, err := llama.Open(testmodel.Llama2(t), llama.Options{Context: 256, Threads: 1})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer model.Close()
 	length := func(text string) int {
 		tokens, err := model.Tokenize(engine.Text(text))
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		return len(tokens)
 	}
 	for _, name := range slices.DeleteFunc(task.Names(), func(name string) bool { return name == "custom" }) {
 		benchmark, err := task.Load(name)
-		expect.NoError(t, err)
-		data, err := benchmark.Read(testenv.Shared(t, "benchmarks"))
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
+		data, err := benchmark.Read(testkit.Shared(t, "benchmarks"))
+		testkit.NoError(t, err)
 		lengths := map[string]int{}
 		for _, q := range data.Questions {
 			lengths[q.ID] = length(q.Text + strings.Join(q.Options, "\n"))
@@ -43,7 +42,7 @@ func TestEveryQuestionLeavesLlama2RoomForAChain(t *testing.T) {
 		}
 		for _, style := range styles {
 			poser, err := benchmark.Poser(task.Plan{}, style, "")
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			prompts := poser.Prompts(search.Beam, longest)
 			most = max(most, length(prompts.Generator), length(prompts.Judge), length(poser.Prompts(search.Direct, longest).Generator))
 		}
@@ -64,7 +63,7 @@ func TestAJudgeMayHaveAnotherTokenizer(t *testing.T) {
 	result := decode[search.Result](t, stdout)
 	step := result.Chains[0].Steps[0]
 	prompt := "Question: 2+4?\nSolution:\n" + step.Text + "Is the step above correct?\n(A) correct\n(B) incorrect\nVerdict: ("
-	expect.Equal(t, result.Cost.JudgeTokens, len(prompt)-strings.Count(prompt, "ab"))
+	testkit.Equal(t, result.Cost.JudgeTokens, len(prompt)-strings.Count(prompt, "ab"))
 	if step.C == nil || *step.C > 0.1 {
 		t.Errorf("random weights gave the verdict %+v", step)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestPlotsReplaceOnlyEarlierPlots(t *testing.T) {
@@ -24,16 +24,16 @@ func TestPlotsReplaceOnlyEarlierPlots(t *testing.T) {
 	for range 2 {
 		u.run(0, "", "report", "runs/a", "--plots", "plots")
 	}
-	expect.Equal(t, []bool{exists("plots/accuracy-against-cost-1.png"), exists("plots/accuracy-against-cost-2.svg"), exists("plots/kept.png")}, []bool{false, false, true})
+	testkit.Equal(t, []bool{exists("plots/accuracy-against-cost-1.png"), exists("plots/accuracy-against-cost-2.svg"), exists("plots/kept.png")}, []bool{false, false, true})
 
 	_, err := png.Decode(strings.NewReader(readFile(t, u.file("plots/kept.png"))))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 
 	const plot = "plots/accuracy-against-cost.svg"
 	for _, own := range []string{"<svg/>", " " + readFile(t, u.file(plot))} {
 		writeFile(t, u.file(plot), own)
 		_, stderr := u.run(2, "", "report", "runs/a", "--plots", "plots", "--html", "page.html")
-		expect.Contains(t, stderr, "--plots would overwrite "+plot)
-		expect.Equal(t, []bool{readFile(t, u.file(plot)) == own, exists("page.html")}, []bool{true, false})
+		testkit.Contains(t, stderr, "--plots would overwrite "+plot)
+		testkit.Equal(t, []bool{readFile(t, u.file(plot)) == own, exists("page.html")}, []bool{true, false})
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/preset"
 	"github.com/stepbeam/stepbeam/internal/report"
+	preset "github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -122,12 +122,12 @@ func (f *searchFlags) settle(taskName string, style search.Style) error {
 		f.settings.BeamTemperature = style.VotingTemperature()
 	}
 	if f.preset != "" {
-		if err := preset.Apply(f.preset, taskName, style, &f.settings); err != nil {
+		if err := preset.ApplyPreset(f.preset, taskName, style, &f.settings); err != nil {
 			return err
 		}
 		f.settings.FullVote = f.settings.FullVote && !f.settingFlags.Changed("stop-confidence")
 	}
-	if f.preset == preset.Long {
+	if f.preset == preset.LongPreset {
 		f.model.mostContext = preset.LongContext
 	}
 	for value, text := range given {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -29,7 +29,7 @@ func TestServeUnderLoad(t *testing.T) {
 		t.Skip("set STEPBEAM_LOAD to a duration, such as 5m")
 	}
 	duration, err := time.ParseDuration(os.Getenv("STEPBEAM_LOAD"))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	l := &load{served: newUser(t).serve(testmodel.SmolLM2(t, "q8_0"), "--beams 2 --rollouts 2 --max-tokens 16 --verdict short --context 2048")}
 	l.expect(http.StatusOK, "/v1/completions", `{"prompt": "One, two,", "stop": ",", "seed": 1}`) // which caches the judge's examples
 	t.Logf("%7s %8s %5s %6s %7s %10s %15s %7s %7s", "seconds", "answered", "left", "failed", "RSS MiB", "goroutines", "generator+judge", "running", "waiting")

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // A served is a running stepbeam serve, on a free port of loopback.
@@ -25,7 +25,7 @@ type served struct {
 func (u *user) serve(model, flags string) *served {
 	s := &served{T: u.T, cmd: u.command("stepbeam", on(model, "serve --listen 127.0.0.1:0 "+flags)...)}
 	stderr, err := s.cmd.StderrPipe()
-	expect.NoError(u.T, err, s.cmd.Start())
+	testkit.NoError(u.T, err, s.cmd.Start())
 	s.log = bufio.NewReader(stderr)
 	for seen := ""; s.url == ""; {
 		line, err := s.log.ReadString('\n')
@@ -81,10 +81,10 @@ func (s *served) metrics() map[string]float64 {
 
 // stop checks that SIGTERM ends the server with exit code 0, and that it has had no fault to report.
 func (s *served) stop() {
-	expect.NoError(s.T, s.cmd.Process.Signal(syscall.SIGTERM))
+	testkit.NoError(s.T, s.cmd.Process.Signal(syscall.SIGTERM))
 	log, err := io.ReadAll(s.log)
-	expect.Equal(s.T, string(log), "")
-	expect.NoError(s.T, err, s.cmd.Wait())
+	testkit.Equal(s.T, string(log), "")
+	testkit.NoError(s.T, err, s.cmd.Wait())
 }
 
 func TestServeAnswersUntilItIsStopped(t *testing.T) {
@@ -94,17 +94,17 @@ func TestServeAnswersUntilItIsStopped(t *testing.T) {
 	s := u.serve(tinyModel(t), "--api-key-file key --beams 2 --max-tokens 4 --limits beams=3")
 	s.expect(http.StatusUnauthorized, "/v1/models", "")
 	s.key = "sesame"
-	expect.Contains(t, s.expect(http.StatusOK, "/v1/models", ""), `"id":"tiny.gguf"`)
+	testkit.Contains(t, s.expect(http.StatusOK, "/v1/models", ""), `"id":"tiny.gguf"`)
 
 	const question = `{"messages": [{"role": "user", "content": "2 + 4?"}], "seed": 1`
 	reply := decode[object](t, s.expect(http.StatusOK, "/v1/chat/completions", question+"}"))
-	expect.Equal(t, reply["choices"].([]any)[0].(object)["finish_reason"], "length") // random weights seldom end a line
-	expect.Equal(t, reply["usage"].(object)["completion_tokens"], 16.0)
+	testkit.Equal(t, reply["choices"].([]any)[0].(object)["finish_reason"], "length") // random weights seldom end a line
+	testkit.Equal(t, reply["usage"].(object)["completion_tokens"], 16.0)
 	hasFields(t, reply["usage"].(object)["cost"], costFields)
-	expect.Contains(t, s.expect(http.StatusBadRequest, "/v1/chat/completions", question+`, "beams": 4}`), "at most 3")
-	expect.Contains(t, s.expect(http.StatusOK, "/v1/completions", `{"prompt": "2 + 4 =", "stream": true}`), "data: [DONE]")
-	expect.Contains(t, s.expect(http.StatusOK, "/v1/score", `{"prompt": "2 + 4 =", "labels": ["6"]}`), `"logprobs":{"6":-`)
-	expect.Equal(t, s.metrics()[`stepbeam_cache_cells{model="generator"}`], 0)
+	testkit.Contains(t, s.expect(http.StatusBadRequest, "/v1/chat/completions", question+`, "beams": 4}`), "at most 3")
+	testkit.Contains(t, s.expect(http.StatusOK, "/v1/completions", `{"prompt": "2 + 4 =", "stream": true}`), "data: [DONE]")
+	testkit.Contains(t, s.expect(http.StatusOK, "/v1/score", `{"prompt": "2 + 4 =", "labels": ["6"]}`), `"logprobs":{"6":-`)
+	testkit.Equal(t, s.metrics()[`stepbeam_cache_cells{model="generator"}`], 0)
 	s.stop()
 }
 
@@ -116,6 +116,6 @@ func TestServeRefusesBadFlagsBeforeItLoads(t *testing.T) {
 		"--limits=beam=3": `"beam" is not one of`,
 	} {
 		_, stderr := u.run(2, "", "serve", flag)
-		expect.Contains(t, stderr, want)
+		testkit.Contains(t, stderr, want)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 const serverKey = "open-sesame"
@@ -47,15 +47,15 @@ func newServerUser(t *testing.T) *user {
 func TestAskAndScoreOnAServer(t *testing.T) {
 	u, url := newServerUser(t), serveModel(t, "seven")
 	out, log := u.run(0, "", "ask", "What is 3 + 4?", "--style", "cot", "--json", "--server", url)
-	expect.Contains(t, log, "the computed tokens are an upper bound")
-	expect.Equal(t, decode[object](t, out)["answer"], any("7"))
+	testkit.Contains(t, log, "the computed tokens are an upper bound")
+	testkit.Equal(t, decode[object](t, out)["answer"], any("7"))
 	out, _ = u.run(0, "Is it?", "score", "--label", "B", "--json", "--server", url)
-	expect.Equal(t, decode[scores](t, out), scores{PromptTokens: 9, LogProbs: map[string]float64{"B": -2}})
+	testkit.Equal(t, decode[scores](t, out), scores{PromptTokens: 9, LogProbs: map[string]float64{"B": -2}})
 
 	_, log = u.run(exitFailed, "Is it?", "score", "--label", "C", "--server", url)
-	expect.Contains(t, log, `the label "C" is not among`)
+	testkit.Contains(t, log, `the label "C" is not among`)
 	_, log = newUser(t).run(exitFailed, "", "ask", "Why?", "--server", url)
-	expect.Contains(t, log, `"\x1b[2Jwho are you?"; give its key in STEPBEAM_API_KEY`)
+	testkit.Contains(t, log, `"\x1b[2Jwho are you?"; give its key in STEPBEAM_API_KEY`)
 }
 
 func TestARunResumesOnlyOnTheSameServedModel(t *testing.T) {
@@ -65,11 +65,11 @@ func TestARunResumesOnlyOnTheSameServedModel(t *testing.T) {
 		return u.run(code, "", append(strings.Fields("eval custom --data q.jsonl --style cot --out run --json --server"), serveModel(t, model))...)
 	}
 	first, _ := eval(0, "seven")
-	expect.Equal(t, decode[object](t, first)["correct"], any(1.0))
+	testkit.Equal(t, decode[object](t, first)["correct"], any(1.0))
 	moved, _ := eval(0, "seven")
-	expect.Equal(t, moved, first)
+	testkit.Equal(t, moved, first)
 	_, log := eval(exitBadInput, "eight")
-	expect.Contains(t, log, `the model was a server's "seven" and is now a server's "eight"`)
+	testkit.Contains(t, log, `the model was a server's "seven" and is now a server's "eight"`)
 	if manifest := readFile(t, u.file("run/run.json")); strings.Contains(manifest, serverKey) {
 		t.Errorf("the key is in run.json:\n%s", manifest)
 	}
@@ -88,7 +88,7 @@ func TestOtherWeightsOfOneNameNeitherResumeNorMerge(t *testing.T) {
 	}
 	eval(0, "--out run", -1)
 	resume(0, -1.05)
-	expect.Contains(t, resume(exitBadInput, -1.4), "other weights")
+	testkit.Contains(t, resume(exitBadInput, -1.4), "other weights")
 
 	unmeasured := strings.ReplaceAll(readFile(t, u.file("run/run.json")), `"server_reflexes"`, `"unknown"`)
 	writeFile(t, u.file("run/run.json"), unmeasured)
@@ -97,7 +97,7 @@ func TestOtherWeightsOfOneNameNeitherResumeNorMerge(t *testing.T) {
 	eval(0, "--out a --shard 0/2", -1)
 	eval(0, "--out b --shard 1/2", -1.4)
 	_, log := u.run(exitBadInput, "", "merge", "a", "b", "--out", "whole")
-	expect.Contains(t, log, "other weights")
+	testkit.Contains(t, log, "other weights")
 }
 
 func TestLocalFlagsAreRefusedWithAServer(t *testing.T) {
@@ -107,6 +107,6 @@ func TestLocalFlagsAreRefusedWithAServer(t *testing.T) {
 		"--model=six": `no model "six", only "seven"`, "--server=": "a server's URL looks like",
 	} {
 		_, log := u.run(exitBadInput, "", "ask", "Why?", "--server", url, flag)
-		expect.Contains(t, log, advice)
+		testkit.Contains(t, log, advice)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/engine/remote"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/internal/preset"
+	preset "github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/text/thought"
@@ -64,7 +64,7 @@ func (f *searchFlags) setUp(ctx context.Context, t *task.Task, questions []datas
 			return s, err
 		}
 	}
-	if f.thinks() && f.preset != preset.Long && !f.given("max-tokens") {
+	if f.thinks() && f.preset != preset.LongPreset && !f.given("max-tokens") {
 		note("warning: few thoughts end within %d tokens; --preset long raises the limits", f.settings.MaxTokens)
 	}
 	switch {

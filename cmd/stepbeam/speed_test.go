@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/app/bench"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -23,13 +23,13 @@ func TestASecondAskComputesNoExampleUnlessItsSnapshotIsBad(t *testing.T) {
 		return decode[search.Result](t, stdout).Cost.PreambleTokens
 	}
 	first := preambleRows("2+4?")
-	expect.Equal(t, []int{preambleRows("7-1?"), preambleRows("2+4?", "--snapshots", "0")}, []int{0, first})
+	testkit.Equal(t, []int{preambleRows("7-1?"), preambleRows("2+4?", "--snapshots", "0")}, []int{0, first})
 
 	files, err := filepath.Glob(u.file(".cache/stepbeam/snapshots/*.kv.zst"))
-	expect.NoError(t, err)
-	expect.Equal(t, len(files), 2) // the generator's and the judge's
-	expect.NoError(t, os.Rename(files[0], files[1]))
-	expect.Equal(t, []int{preambleRows("2+4?"), preambleRows("7-1?")}, []int{first, 0})
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(files), 2) // the generator's and the judge's
+	testkit.NoError(t, os.Rename(files[0], files[1]))
+	testkit.Equal(t, []int{preambleRows("2+4?"), preambleRows("7-1?")}, []int{first, 0})
 }
 
 func TestWiderSearchesHaveFewerQuestionsInFlight(t *testing.T) {
@@ -39,7 +39,7 @@ func TestWiderSearchesHaveFewerQuestionsInFlight(t *testing.T) {
 		f.settings = search.Settings{Method: search.Beam, Beams: beams, Rollouts: rollouts}
 		return f.questionsInFlight()
 	}
-	expect.Equal(t, []int{inFlight(1, 1, 0), inFlight(5, 2, 0), inFlight(5, 4, 0), inFlight(20, 5, 0), inFlight(20, 5, 3)}, []int{4, 4, 2, 1, 3})
+	testkit.Equal(t, []int{inFlight(1, 1, 0), inFlight(5, 2, 0), inFlight(5, 4, 0), inFlight(20, 5, 0), inFlight(20, 5, 3)}, []int{4, 4, 2, 1, 3})
 }
 
 func (u *user) bench(model, flags string, more ...string) (bench.Result, string) {
@@ -55,8 +55,8 @@ func TestBenchRunsWithoutAPeer(t *testing.T) {
 	hasFields(t, decode[any](t, stdout), "model kernels questions peer_flags vs_server vs_server_generated vs_stock vs_stock_generated vs_no_reuse "+
 		"computed_over_minimum share_in_llama share_of_peak")
 	ours := r.Kernels != kernels.Off
-	expect.Equal(t, []bool{r.VsStock != nil, r.ShareOfPeak != nil && *r.ShareOfPeak > 0}, []bool{ours, ours})
-	expect.Equal(t, []any{r.Questions, r.NoReuse.Questions, r.VsServer == nil, r.Work.Rows}, []any{2, 1, true, r.Stepbeam.ComputedTokens})
+	testkit.Equal(t, []bool{r.VsStock != nil, r.ShareOfPeak != nil && *r.ShareOfPeak > 0}, []bool{ours, ours})
+	testkit.Equal(t, []any{r.Questions, r.NoReuse.Questions, r.VsServer == nil, r.Work.Rows}, []any{2, 1, true, r.Stepbeam.ComputedTokens})
 	// These trees have only 800 rows, and differ between builds of llama.cpp. One gives 1.052, where a real search gives 1.01.
 	if r.ComputedOverMinimum < 1 || r.ComputedOverMinimum > 1.1 || r.NoReuse.ComputedTokens < r.Stepbeam.ComputedTokens {
 		t.Errorf("got %s", stdout)
@@ -67,7 +67,7 @@ func TestBenchOnLlamasKernelsHasOneArm(t *testing.T) {
 	t.Parallel()
 	for _, flags := range []string{"", " --skip-no-reuse"} {
 		r, _ := newUser(t).bench(tinyModel(t), "--kernels llama --limit 1 --method direct --max-tokens 4"+flags)
-		expect.Equal(t, []any{r.Kernels, r.Stock == nil, r.NoReuse == nil, r.ShareOfPeak == nil}, []any{kernels.Off, true, true, true})
+		testkit.Equal(t, []any{r.Kernels, r.Stock == nil, r.NoReuse == nil, r.ShareOfPeak == nil}, []any{kernels.Off, true, true, true})
 	}
 }
 
@@ -78,8 +78,8 @@ func TestBenchStartsThePeerAndDropsASettingThatItRefuses(t *testing.T) {
 	}
 	r, _ := newUser(t).bench(testmodel.SmolLM2(t, "f16"), "--limit 1 --method direct --max-tokens 4",
 		"--peer", peer, "--peer-flags", "--no-such-flag", "--peer-flags", "-np 1")
-	expect.Equal(t, []any{*r.PeerFlags, r.Server.Questions, r.Server.PaperTokens > 0}, []any{"-np 1", 1, true})
-	expect.Contains(t, r.Screened[0].Dropped, "--no-such-flag")
+	testkit.Equal(t, []any{*r.PeerFlags, r.Server.Questions, r.Server.PaperTokens > 0}, []any{"-np 1", 1, true})
+	testkit.Contains(t, r.Screened[0].Dropped, "--no-such-flag")
 }
 
 func TestBadSpeedFlagsAreNamed(t *testing.T) {
@@ -96,6 +96,6 @@ func TestBadSpeedFlagsAreNamed(t *testing.T) {
 		"ask 1+1 --verdict medium": "--verdict must be one of",
 	} {
 		_, stderr := u.run(2, "", on(model, line)...)
-		expect.Contains(t, stderr, want)
+		testkit.Contains(t, stderr, want)
 	}
 }

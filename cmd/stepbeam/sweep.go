@@ -8,7 +8,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/shard"
+	"github.com/stepbeam/stepbeam/internal/run"
 )
 
 // usualOverrides are those of eval's flags that sweep's help lists. It takes the others too.
@@ -20,7 +20,7 @@ func sweepCommand() *cobra.Command {
 		out     output
 		dryRun  bool
 		probe   int
-		part    shard.Shard
+		part    run.Shard
 	)
 	cmd := &cobra.Command{
 		Use:   "sweep FILE --out DIR",

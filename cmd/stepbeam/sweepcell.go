@@ -11,7 +11,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/shard"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
@@ -21,7 +20,7 @@ import (
 type cellEvaluator struct {
 	pool          *modelPool
 	questions     map[string]chosenQuestions
-	shard         shard.Shard // of every cell
+	shard         run.Shard // of every cell
 	sandboxStarts bool
 }
 
@@ -39,7 +38,7 @@ type preparedCell struct {
 	planned run.Experiment
 }
 
-func newCellEvaluator(part shard.Shard) *cellEvaluator {
+func newCellEvaluator(part run.Shard) *cellEvaluator {
 	return &cellEvaluator{pool: newSharedPool(), questions: map[string]chosenQuestions{}, shard: part}
 }
 
@@ -110,7 +109,7 @@ func (e *cellEvaluator) Evaluate(ctx context.Context, flags sweep.Flags, path st
 	if only != nil {
 		c.chosen.Questions = only
 	} else {
-		c.whole, c.chosen.Questions = c.chosen.Questions, shard.Deal(c.shard, c.chosen.Questions)
+		c.whole, c.chosen.Questions = c.chosen.Questions, run.Deal(c.shard, c.chosen.Questions)
 		c.warnOfIdleRepeats(c.from.poser.Plan)
 	}
 	if len(dir.Remaining(c.chosen.Questions)) > 0 {

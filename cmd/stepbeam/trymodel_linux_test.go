@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // faultyLibrary stands in for llama_decode in a trial, and there does what the variable FAULT says.
@@ -78,7 +78,7 @@ func TestATrialBlamesTheFileOnlyForItsOwnFaults(t *testing.T) {
 		"interrupted":         {exitFailed, "was cut short"},
 		"exclusive-gpu":       {0, ""},
 	} {
-		t.Run(fault, func(t *testing.T) { expect.Contains(t, score(newUser(t), fault, want.code), want.text) })
+		t.Run(fault, func(t *testing.T) { testkit.Contains(t, score(newUser(t), fault, want.code), want.text) })
 	}
 
 	t.Run("a pass holds only for its kernels", func(t *testing.T) {
@@ -88,6 +88,6 @@ func TestATrialBlamesTheFileOnlyForItsOwnFaults(t *testing.T) {
 		u := newUser(t)
 		score(u, "in-our-kernels", 0, "--kernels", "llama")
 		score(u, "abort", 0, "--kernels", "llama")
-		expect.Contains(t, score(u, "in-our-kernels", exitFailed), "use --kernels llama")
+		testkit.Contains(t, score(u, "in-our-kernels", exitFailed), "use --kernels llama")
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestAModelInOllamasOwnLayoutPointsToTheHub(t *testing.T) {
@@ -24,14 +24,14 @@ func TestAModelInOllamasOwnLayoutPointsToTheHub(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u, hash := newUser(t), fmt.Sprintf("%x", sha256.Sum256([]byte(weights)))
 			blob, manifest := u.file(".ollama/models/blobs/sha256-"+hash), u.file(".ollama/models/manifests/registry.ollama.ai/library/own/latest")
-			expect.NoError(t, os.MkdirAll(filepath.Dir(blob), 0o777), os.MkdirAll(filepath.Dir(manifest), 0o777))
+			testkit.NoError(t, os.MkdirAll(filepath.Dir(blob), 0o777), os.MkdirAll(filepath.Dir(manifest), 0o777))
 			writeFile(t, blob, weights)
 			writeFile(t, manifest, jsonLines(t, object{
 				"layers": []object{{"mediaType": "application/vnd.ollama.image.model", "digest": "sha256:" + hash, "size": len(weights)}},
 			}))
 			_, stderr := u.run(exitBadInput, "1 + 1", on("ollama:own", "score --label A")...)
-			expect.Contains(t, stderr, "Ollama's own layout")
-			expect.Contains(t, stderr, "hf:OWNER/REPO:QUANT")
+			testkit.Contains(t, stderr, "Ollama's own layout")
+			testkit.Contains(t, stderr, "hf:OWNER/REPO:QUANT")
 			if _, stderr = u.run(exitBadInput, "1 + 1", on(blob, "score --label A")...); strings.Contains(stderr, "Ollama's") {
 				t.Errorf("a path is blamed on Ollama: %s", stderr)
 			}
@@ -45,6 +45,6 @@ func TestAGuessedPreTokenizerIsWarnedOfAtEveryStart(t *testing.T) {
 	writeFile(t, u.file("old.gguf"), strings.Replace(readFile(t, tinyModel(t)), "tokenizer.ggml.pre", "tokenizer.ggml.xxx", 1))
 	for range 2 {
 		_, stderr := u.run(0, "1 + 1", on(u.file("old.gguf"), "score --label A")...)
-		expect.Contains(t, stderr, "warning: "+u.file("old.gguf")+": the GGUF names no pre-tokenizer")
+		testkit.Contains(t, stderr, "warning: "+u.file("old.gguf")+": the GGUF names no pre-tokenizer")
 	}
 }

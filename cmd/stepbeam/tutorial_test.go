@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -25,8 +25,8 @@ func TestTheTutorial(t *testing.T) {
 			t.Fatalf("%s\n%v\n%s", block[1], err, text)
 		}
 	}
-	expect.Contains(t, string(output), "inferred the answer type number")
-	expect.Contains(t, string(output), "changes 1 golds")
-	expect.Equal(t, len(regexp.MustCompile(`(?m)^Accuracy .* of 3\)`).FindAll(output, -1)), 3)
-	expect.Contains(t, readFile(t, u.file("results.csv")), "\nmugs,")
+	testkit.Contains(t, string(output), "inferred the answer type number")
+	testkit.Contains(t, string(output), "changes 1 golds")
+	testkit.Equal(t, len(regexp.MustCompile(`(?m)^Accuracy .* of 3\)`).FindAll(output, -1)), 3)
+	testkit.Contains(t, readFile(t, u.file("results.csv")), "\nmugs,")
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/kvcache"
 	"github.com/stepbeam/stepbeam/search"
@@ -24,19 +24,19 @@ var wordProblems = []string{
 // are computed depends only on the tokens, so an ordinary model under their rule stands in.
 func BenchmarkRecurrentMemory(b *testing.B) {
 	weights, err := llamacpp.LoadModel(testmodel.SmolLM2(b, "f16"), llamacpp.ModelOptions{})
-	expect.NoError(b, err)
+	testkit.NoError(b, err)
 	defer weights.Close()
 	entries, err := weights.Vocabulary()
-	expect.NoError(b, err)
+	testkit.NoError(b, err)
 	task, err := tasks.Open(b.Context(), "gsm8k", tasks.Options{Style: search.CoT})
-	expect.NoError(b, err)
+	testkit.NoError(b, err)
 	defer task.Close()
 
 	solveAll := func(b *testing.B, method search.Method, recurrent bool) (total search.Cost) {
 		var models [2]*engine.Engine
 		for i := range models {
 			kv, err := weights.NewContext(llamacpp.ContextOptions{Cells: 4096, Threads: 1, KVType: llamacpp.F16})
-			expect.NoError(b, err)
+			testkit.NoError(b, err)
 			size := kvcache.Size{Cells: kv.Cells, Sequences: kv.Sequences}
 			if recurrent {
 				size.Sequences = llamacpp.States(kv.Cells)
@@ -51,9 +51,9 @@ func BenchmarkRecurrentMemory(b *testing.B) {
 		solver.Settings.Method, solver.Settings.MaxSteps, solver.Settings.MaxTokens = method, 5, 100
 		for _, text := range wordProblems {
 			problem, err := task.Problem(tasks.Question{ID: text, Text: text})
-			expect.NoError(b, err)
+			testkit.NoError(b, err)
 			result, err := solver.Solve(b.Context(), problem)
-			expect.NoError(b, err)
+			testkit.NoError(b, err)
 			total.Add(result.Cost)
 		}
 		return total

@@ -12,7 +12,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -76,7 +76,7 @@ func TestScoresAgreeWithTransformers(t *testing.T) {
 	model := smolLM2(t, llama.Options{})
 	var requests []engine.ScoreRequest
 	var wants [][]float64
-	for line := range strings.Lines(testenv.Oracle) {
+	for line := range strings.Lines(testkit.Oracle) {
 		var row struct {
 			Prompt   string
 			Tokens   []int32

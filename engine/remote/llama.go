@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/wellformed"
+	"github.com/stepbeam/stepbeam/internal/backend"
 )
 
 const (
@@ -65,7 +65,7 @@ func (l *llamaServer) read(t *task, prompt engine.Prompt) (job, error) {
 		return job{}, err
 	}
 	if len(tokens) == 0 {
-		return job{}, wellformed.ErrEmptyPrompt
+		return job{}, backend.ErrEmptyPrompt
 	}
 	if err := l.fits(len(tokens)); err != nil {
 		return job{}, err

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/tokentext"
+	"github.com/stepbeam/stepbeam/internal/backend"
 )
 
 // A mockLlama has llama-server's habits: a cache in each slot, forks that empty
@@ -100,7 +100,7 @@ func (m *mockLlama) generate(w http.ResponseWriter, r mockRequest, index int, to
 		case drawn == r.Predict:
 			why = "limit"
 		}
-		if tokentext.Cut(unsent, len(unsent)) == unsent {
+		if backend.CutText(unsent, len(unsent)) == unsent {
 			chosen.Text, unsent = []byte(unsent), ""
 			event["completion_probabilities"] = []draw{{chosen, ranked[:min(r.Probs, len(ranked))]}}
 			if r.Stream {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/wellformed"
+	"github.com/stepbeam/stepbeam/internal/backend"
 )
 
 const (
@@ -96,7 +96,7 @@ func (o *openAI) probe(t *task, prompt string, more object) (c completion, err e
 // read probes a prompt and counts its tokens.
 func (o *openAI) read(t *task, prompt engine.Prompt) (c completion, err error) {
 	if prompt.String() == "" {
-		return c, wellformed.ErrEmptyPrompt
+		return c, backend.ErrEmptyPrompt
 	}
 	if err := o.refuseControls(t, prompt); err != nil {
 		return c, err

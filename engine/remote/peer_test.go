@@ -14,7 +14,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/peer"
+	"github.com/stepbeam/stepbeam/internal/app/bench/peer"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 

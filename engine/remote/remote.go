@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/backend"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/wellformed"
 )
 
 // Options describes how to use a server. The zero value suits a llama-server without a key.
@@ -128,7 +128,7 @@ func (m *Model) Sample(ctx context.Context, requests []engine.SampleRequest) ([]
 	err := m.run(ctx, len(requests), func(t *task, i int) error {
 		request, result := requests[i], &results[i]
 		s := request.Sampling
-		if result.Err = cmp.Or(checkPrompt(request.Prompt), wellformed.Sampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens)); result.Err == nil {
+		if result.Err = cmp.Or(checkPrompt(request.Prompt), backend.CheckSampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens)); result.Err == nil {
 			result.Rollouts, result.Err = m.dialect.sample(t, request)
 			result.Usage = t.total()
 		}
@@ -146,7 +146,7 @@ func (m *Model) Score(ctx context.Context, requests []engine.ScoreRequest) ([]en
 	results := make([]engine.ScoreResult, len(requests))
 	err := m.run(ctx, len(requests), func(t *task, i int) error {
 		request, result := requests[i], &results[i]
-		if result.Err = cmp.Or(checkPrompt(request.Prompt), wellformed.Labels(request.Labels)); result.Err == nil {
+		if result.Err = cmp.Or(checkPrompt(request.Prompt), backend.CheckLabels(request.Labels)); result.Err == nil {
 			result.LogProbs, result.Err = m.dialect.score(t, request)
 			result.Usage = t.total()
 		}
@@ -158,4 +158,4 @@ func (m *Model) Score(ctx context.Context, requests []engine.ScoreRequest) ([]en
 	return results, nil
 }
 
-func checkPrompt(p engine.Prompt) error { return wellformed.Preamble(p.Preamble, len(p.Parts)) }
+func checkPrompt(p engine.Prompt) error { return backend.CheckPreamble(p.Preamble, len(p.Parts)) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/tokentext"
+	"github.com/stepbeam/stepbeam/internal/backend"
 )
 
 // A rollout assembles an [engine.Rollout] from draws.
@@ -15,7 +15,7 @@ type rollout struct {
 	stop      engine.StopRule
 	random    *rand.Rand
 	healing   string // the end of the prompt that was taken back, and that draws have yet to repeat
-	joiner    tokentext.Joiner
+	joiner    backend.Joiner
 	draws     int
 	drawLimit int
 }
@@ -54,7 +54,7 @@ func (r *rollout) add(piece engine.Piece, draws int) {
 	}
 	if r.stop != nil {
 		if cut, stop := r.stop(r.Text); stop {
-			r.Text, r.End = tokentext.Cut(r.Text, cut), engine.Stopped
+			r.Text, r.End = backend.CutText(r.Text, cut), engine.Stopped
 			return
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // none is what a table expects where there is no answer.
@@ -243,7 +243,7 @@ func TestEnormousInput(t *testing.T) {
 }
 
 func TestGSM8KGoldsReadBack(t *testing.T) {
-	data, err := os.ReadFile(testenv.Shared(t, "benchmarks/gsm8k/test.jsonl"))
+	data, err := os.ReadFile(testkit.Shared(t, "benchmarks/gsm8k/test.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}

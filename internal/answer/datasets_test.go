@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // records returns the JSON values in a benchmark's file.
 func records[T any](t *testing.T, name string) (values []T) {
 	t.Helper()
-	file, err := os.Open(testenv.Shared(t, "benchmarks/"+name))
+	file, err := os.Open(testkit.Shared(t, "benchmarks/"+name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/internal/text/thought"
 )
@@ -38,7 +38,7 @@ func FuzzAnswers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, kind, languagesAt uint8, options, text, other string) {
 		of, spoken := answer.Types[int(kind)%len(answer.Types)], languages[int(languagesAt)%len(languages)]
 		// Under -race a pool drops some of what it is given, so each match of a pattern may allocate afresh.
-		testenv.LimitAllocation(t, 96<<20+4096*len(options+text+other))
+		testkit.LimitAllocation(t, 96<<20+4096*len(options+text+other))
 		rule := ruleIn(spoken, of, strings.FieldsFunc(options, func(r rune) bool { return r == '|' })...)
 		answer.ConcludesIn(text, strings.Fields(spoken)...)
 		answer.LanguagesShown(text)

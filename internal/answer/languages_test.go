@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
@@ -312,7 +312,7 @@ func printers(code string) (all []*message.Printer) {
 func TestMGSMGoldsInTheirOwnFormat(t *testing.T) {
 	count := 0
 	for code := range strings.FieldsSeq("bn de en es fr ja ru sw te th zh") {
-		data, err := os.ReadFile(testenv.Shared(t, "benchmarks/mgsm/mgsm_"+code+".tsv"))
+		data, err := os.ReadFile(testkit.Shared(t, "benchmarks/mgsm/mgsm_"+code+".tsv"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -342,7 +342,7 @@ func TestMGSMGoldsInTheirOwnFormat(t *testing.T) {
 }
 
 func TestNumbersReadAsTheirLanguageWritesThem(t *testing.T) {
-	testenv.SeedProperties(t, 1500)
+	testkit.SeedProperties(t, 1500)
 	rapid.Check(t, func(t *rapid.T) {
 		code := rapid.SampledFrom(language.WithCues()).Draw(t, "language")
 		p := printers(code)[rapid.IntRange(0, 2).Draw(t, "digits")]
@@ -358,7 +358,7 @@ func TestNumbersReadAsTheirLanguageWritesThem(t *testing.T) {
 }
 
 func TestAnswersAreEnglishInEveryLanguage(t *testing.T) {
-	testenv.SeedProperties(t, 1500)
+	testkit.SeedProperties(t, 1500)
 	pieces := rapid.SampledFrom([]string{
 		"Antwort: ", "答案是", "उत्तर ", "Jibu ni ", "问题：", `\boxed{`, "}", "**", "\n", " ", "。", "，", ",", ".", "（", "）", "\u200f", "-", "/",
 		"7", "১৮", "000", "万", "千", "十八", " Mio.", "elfu ", "ja", "不是", "可能", "Ｂ", "或", " है", "「", "」", "\xff",

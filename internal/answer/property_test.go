@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // phrases draws text from pieces that mean something to one reader or another.
@@ -26,7 +26,7 @@ func drawRule(t *rapid.T) answer.Rule {
 }
 
 func TestAnswersAreCanonical(t *testing.T) {
-	testenv.SeedProperties(t, 1500)
+	testkit.SeedProperties(t, 1500)
 	rapid.Check(t, func(t *rapid.T) {
 		rule, text := drawRule(t), phrases.Draw(t, "text")
 		for _, read := range []func(string) (string, bool){rule.FromProse, afterMarker(rule), rule.FromValue, rule.FromGold} {
@@ -42,7 +42,7 @@ func TestAnswersAreCanonical(t *testing.T) {
 }
 
 func TestEqualIsSymmetric(t *testing.T) {
-	testenv.SeedProperties(t, 2000)
+	testkit.SeedProperties(t, 2000)
 	rapid.Check(t, func(t *rapid.T) {
 		rule, a, b := drawRule(t), phrases.Draw(t, "a"), phrases.Draw(t, "b")
 		if rule.Equal(a, b) != rule.Equal(b, a) {
@@ -53,7 +53,7 @@ func TestEqualIsSymmetric(t *testing.T) {
 
 // A leading space keeps a number off the path for short decimals.
 func TestShortDecimalsReadAsAnyOther(t *testing.T) {
-	testenv.SeedProperties(t, 3000)
+	testkit.SeedProperties(t, 3000)
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`-?\$?[0159]{0,9}(,[05]{2,3}){0,2}(\.[0159]{0,9})?%?`).Draw(t, "text")
 		if got, want := first(numbers.FromValue(text)), first(numbers.FromValue(" "+text)); got != want {
@@ -63,7 +63,7 @@ func TestShortDecimalsReadAsAnyOther(t *testing.T) {
 }
 
 func TestEveryDayReadsInEveryLayout(t *testing.T) {
-	testenv.SeedProperties(t, 500)
+	testkit.SeedProperties(t, 500)
 	rule := ruleFor(answer.Dates)
 	rapid.Check(t, func(t *rapid.T) {
 		day := time.Date(1600, 1, 1+rapid.IntRange(0, 800*365).Draw(t, "days"), 13, 5, 0, 0, time.UTC)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // tileProgram fills in a tile configuration on the stack, as ggml does. Its ldtilecfg is
@@ -61,8 +61,8 @@ func TestEveryBuildKeepsTheShapesOfAMXTiles(t *testing.T) {
 				t.Fatalf("%v\n%s", err, log)
 			}
 			loaded, err := exec.CommandContext(t.Context(), program).Output()
-			expect.NoError(t, err)
-			expect.Equal(t, loaded, want)
+			testkit.NoError(t, err)
+			testkit.Equal(t, loaded, want)
 		})
 	}
 }
@@ -76,7 +76,7 @@ func compilerFlags(t *testing.T, build string) string {
 		_, _ = os.Stat(input)
 	}
 	folder := t.TempDir()
-	expect.NoError(t, os.WriteFile(filepath.Join(folder, "cmake"), []byte(recordingCMake), 0o777))
+	testkit.NoError(t, os.WriteFile(filepath.Join(folder, "cmake"), []byte(recordingCMake), 0o777))
 	cmd := exec.CommandContext(t.Context(), script, build, filepath.Join(folder, "prefix"))
 	cmd.Env = []string{"PATH=" + folder + ":" + os.Getenv("PATH"), "LLAMA_SOURCE=" + folder}
 	log, _ := cmd.CombinedOutput()

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
@@ -53,7 +53,7 @@ func TestOurKernelsAreNoFurtherFromF16ThanLlamas(t *testing.T) {
 }
 
 func solvedProblems(t *testing.T) string {
-	data, err := os.ReadFile(testenv.Shared(t, "benchmarks/gsm8k/train_first200.jsonl"))
+	data, err := os.ReadFile(testkit.Shared(t, "benchmarks/gsm8k/train_first200.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,24 +3,24 @@ package llamacpp
 import (
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func shapeOf(t *testing.T, more Metadata, tensors ...TensorInfo) Shape {
 	t.Helper()
 	file := createGGUF(t)
 	_, err := NewGGUFWriter(file, twoLayers(more), tensors)
-	expect.NoError(t, err)
-	expect.NoError(t, file.Truncate(1<<16))
+	testkit.NoError(t, err)
+	testkit.NoError(t, file.Truncate(1<<16))
 	shape, err := ReadShape(file.Name())
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return shape
 }
 
 func TestOnlyPlainAttentionIsOurs(t *testing.T) {
 	plain := shapeOf(t, nil)
-	expect.Equal(t, []bool{plain.HasOurAttention("avx2"), plain.HasOurAttention(kernels.Off)}, []bool{true, false})
+	testkit.Equal(t, []bool{plain.HasOurAttention("avx2"), plain.HasOurAttention(kernels.Off)}, []bool{true, false})
 	for name, shape := range map[string]Shape{
 		"soft-capping": shapeOf(t, Metadata{"x.attn_logit_softcapping": float32(50)}),
 		"ALiBi":        shapeOf(t, Metadata{"x.attention.max_alibi_bias": float32(8)}),
@@ -39,5 +39,5 @@ func TestAllOfAnUnmappedFileIsResident(t *testing.T) {
 		shape := shapeOf(t, nil, TensorInfo{"blk.0.a.weight", Q8_0, packedRows, 64}, TensorInfo{"blk.1.a.weight", F16, 100, 64})
 		return shape.Under("avx2").Layers[1].Repacked
 	}
-	expect.Equal(t, []uint64{resident(2), resident(100)}, []uint64{0, 100 * 64 * 2})
+	testkit.Equal(t, []uint64{resident(2), resident(100)}, []uint64{0, 100 * 64 * 2})
 }

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // FuzzGGUF covers what Go reads of a header before llama.cpp sees it.
@@ -19,12 +19,12 @@ func FuzzGGUF(f *testing.F) {
 		}))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		testenv.LimitAllocation(t, 16<<20+64*len(data))
-		unsound := testenv.Refused(t, checkGGUFBytes(t, path, data))
+		testkit.LimitAllocation(t, 16<<20+64*len(data))
+		unsound := testkit.Refused(t, checkGGUFBytes(t, path, data))
 		_, shapeErr := ReadShape(path)
 		_, _, _, templateErr := ReadChatTemplate(path)
 		for _, err := range []error{shapeErr, templateErr} {
-			if !testenv.Refused(t, err) && unsound {
+			if !testkit.Refused(t, err) && unsound {
 				t.Error("an unsound file was read")
 			}
 		}

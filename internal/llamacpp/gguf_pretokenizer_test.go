@@ -5,7 +5,7 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // llama3Like writes a model of zeros with a vocabulary as long as Llama 3's. Of llama.cpp's
@@ -33,7 +33,7 @@ func llama3Like(t *testing.T, endOfTurn string, more Metadata) string {
 	}
 	file := createGGUF(t)
 	_, err := NewGGUFWriter(file, metadata, tensors)
-	expect.NoError(t, err, file.Truncate(16<<20))
+	testkit.NoError(t, err, file.Truncate(16<<20))
 	return file.Name()
 }
 
@@ -53,13 +53,13 @@ func TestAMissingPreTokenizerIsSuppliedOrWarnedOf(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := llama3Like(t, c.endOfTurn, c.more)
 			model, err := LoadModel(path, ModelOptions{})
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			defer model.Close()
 			tokens, tokenizeErr := model.Tokenize("(a")
 			warnings, err := TokenizerWarnings(path)
-			expect.NoError(t, tokenizeErr, err)
-			expect.Equal(t, tokens, c.want)
-			expect.Equal(t, len(warnings), c.warnings)
+			testkit.NoError(t, tokenizeErr, err)
+			testkit.Equal(t, tokens, c.want)
+			testkit.Equal(t, len(warnings), c.warnings)
 		})
 	}
 }
@@ -67,7 +67,7 @@ func TestAMissingPreTokenizerIsSuppliedOrWarnedOf(t *testing.T) {
 func TestOnlyAByteLevelVocabularyNeedsAPreTokenizer(t *testing.T) {
 	for model, want := range map[string]int{"gpt2": 1, "llama": 0, "bert": 0} {
 		warnings, err := TokenizerWarnings(ggufWith(t, Metadata{"tokenizer.ggml.model": model, preTokenizerKey: "default"}))
-		expect.NoError(t, err)
-		expect.Equal(t, len(warnings), want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, len(warnings), want)
 	}
 }

@@ -7,8 +7,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/shard"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -41,14 +40,14 @@ func costsUnder(t *testing.T, method search.Method, c circumstances) map[string]
 	e := &r.experiment
 	e.Method, e.MaxTokens, e.Beams, e.Rollouts, e.Repeats, e.Questions = method, 20, 2, 4, c.repeats, len(r.questions)
 	if c.shard != "" {
-		var part shard.Shard
-		expect.NoError(t, part.UnmarshalText([]byte(c.shard)))
-		e.Shard, r.questions = part, shard.Deal(part, r.questions)
+		var part Shard
+		testkit.NoError(t, part.UnmarshalText([]byte(c.shard)))
+		e.Shard, r.questions = part, Deal(part, r.questions)
 	}
 	model := func() engine.Model {
 		c.fake.Next, c.fake.Pieces = next, []string{"No idea.", "Hmm.", "Add them.", "Guess.", "So the answer is 6.", "So the answer is 7."}
 		fake := enginetest.NewFake(c.fake)
-		t.Cleanup(func() { expect.NoError(t, fake.Close()) })
+		t.Cleanup(func() { testkit.NoError(t, fake.Close()) })
 		if c.served {
 			return textOnly{fake, t}
 		}
@@ -64,7 +63,7 @@ func costsUnder(t *testing.T, method search.Method, c circumstances) map[string]
 			costs[result.ID] = result.Cost
 		}
 	}
-	expect.Equal(t, len(costs) >= 2, true)
+	testkit.Equal(t, len(costs) >= 2, true)
 	return costs
 }
 
@@ -92,7 +91,7 @@ func TestAServersQuestionIsChargedByItsOwnTexts(t *testing.T) {
 		exact := costsUnder(t, method, circumstances{})
 		alone := costsUnder(t, method, circumstances{served: true})
 		for id, got := range costsUnder(t, method, circumstances{served: true, parallel: 8, repeats: 3}) {
-			expect.Equal(t, got.ChargedTokens, alone[id].ChargedTokens)
+			testkit.Equal(t, got.ChargedTokens, alone[id].ChargedTokens)
 			if share := float64(got.ChargedTokens) / float64(exact[id].ChargedTokens); share < 0.8 || share > 1.25 {
 				t.Errorf("%s, question %s: charged %d rows by its texts, and %d by its tokens", method, id, got.ChargedTokens, exact[id].ChargedTokens)
 			}

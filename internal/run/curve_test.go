@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -19,15 +19,15 @@ func TestACurveStartsWithTheRunsThatItStandsFor(t *testing.T) {
 	questions := []string{"2 + 4?", "3 + 3?", "5 + 1?", "mute", "ramble", strings.Repeat("long ", 300)}
 	pool := newRig(t, search.CoT, questions...).voting(5, true).run(len(questions))
 	curve, faults, err := pool.curve(t.Context(), false)
-	expect.NoError(t, err)
-	expect.Equal(t, []int{len(curve), len(faults)}, []int{5, 0})
+	testkit.NoError(t, err)
+	testkit.Equal(t, []int{len(curve), len(faults)}, []int{5, 0})
 	for i, point := range curve {
 		ran := newRig(t, search.CoT, questions...).voting(i+1, false).run(len(questions))
-		expect.Equal(t, point.Experiment().used(), ran.Experiment().used())
-		expect.Equal(t, []int{len(point.Results), point.Experiment().Questions}, []int{6 * 120, 6 * 120})
+		testkit.Equal(t, point.Experiment().used(), ran.Experiment().used())
+		testkit.Equal(t, []int{len(point.Results), point.Experiment().Questions}, []int{6 * 120, 6 * 120})
 		for q, want := range ran.Results {
 			got := point.Results[120*q]
-			expect.Equal(t, []any{got.ID, got.Repeat, got.Answer, got.Status, *got.Correct}, []any{want.ID, 1, want.Answer, want.Status, *want.Correct})
+			testkit.Equal(t, []any{got.ID, got.Repeat, got.Answer, got.Status, *got.Correct}, []any{want.ID, 1, want.Answer, want.Status, *want.Correct})
 			if got.Cost.ChargedTokens != want.Cost.ChargedTokens || got.Cost.GeneratedTokens != want.Cost.GeneratedTokens {
 				t.Errorf("%d samples of %q: the curve costs %+v, and a run %+v", i+1, want.Question, got.Cost, want.Cost)
 			}
@@ -42,7 +42,7 @@ func TestACurveStartsWithTheRunsThatItStandsFor(t *testing.T) {
 			}
 		}
 	}
-	expect.Equal(t, curve[0].Summary().Correct, 24*right)
+	testkit.Equal(t, curve[0].Summary().Correct, 24*right)
 }
 
 func TestACurveLeavesOutADamagedTrace(t *testing.T) {
@@ -50,14 +50,14 @@ func TestACurveLeavesOutADamagedTrace(t *testing.T) {
 	pool := r.run(2)
 	r.write(pool.Results[0].Trace, "x")
 	all, warnings, err := WithCurves(t.Context(), []*Run{&pool.Run}, false)
-	expect.NoError(t, err)
-	expect.Equal(t, column(all, func(r *Run) [2]any { return [2]any{r.Derived(), r.Results[0].ID} }), [][2]any{{false, "1"}, {true, "2"}, {true, "2"}})
+	testkit.NoError(t, err)
+	testkit.Equal(t, column(all, func(r *Run) [2]any { return [2]any{r.Derived(), r.Results[0].ID} }), [][2]any{{false, "1"}, {true, "2"}, {true, "2"}})
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "leaves out 1 of 2 questions") {
 		t.Errorf("got the warnings %q", warnings)
 	}
 }
 
 func TestALongCurveThinsOut(t *testing.T) {
-	expect.Equal(t, curveSamples(1), []int{1})
-	expect.Equal(t, curveSamples(40), []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 22, 33, 40})
+	testkit.Equal(t, curveSamples(1), []int{1})
+	testkit.Equal(t, curveSamples(40), []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 22, 33, 40})
 }

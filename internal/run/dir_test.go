@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -27,7 +27,7 @@ func TestALastLineTornAnywhereIsRunAgain(t *testing.T) {
 		{first + "\n" + second, first + "\n" + second},
 	} {
 		r.write(resultsFile, c.left)
-		expect.Equal(t, ids(r.run(3)), []string{"1", "2", "3"})
+		testkit.Equal(t, ids(r.run(3)), []string{"1", "2", "3"})
 		if got := r.files()[resultsFile]; !strings.HasPrefix(got, c.kept) || strings.Count(got, "\n") != 3 || !strings.HasSuffix(got, "}\n") {
 			t.Errorf("%q became %q", c.left, got)
 		}
@@ -46,7 +46,7 @@ func TestDamageElsewhereIsRefusedUntilItsLineIsDeleted(t *testing.T) {
 	r.write(resultsFile, lines[1]+lines[1])
 	r.refused(r.experiment, "results.jsonl, line 2 has no id of its own")
 	r.write(resultsFile, lines[1])
-	expect.Equal(t, ids(r.run(2)), []string{"2", "1"})
+	testkit.Equal(t, ids(r.run(2)), []string{"2", "1"})
 }
 
 func TestAnotherExperimentIsRefusedByName(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAnotherExperimentIsRefusedByName(t *testing.T) {
 		change(&other)
 		r.refused(other, "holds another run: "+want+". ")
 	}
-	expect.Equal(t, ids(r.run(2)), []string{"1", "2"})
+	testkit.Equal(t, ids(r.run(2)), []string{"1", "2"})
 }
 
 func TestOnlyTheSettingsThatAMethodUsesAreCompared(t *testing.T) {
@@ -83,21 +83,21 @@ func TestOnlyTheSettingsThatAMethodUsesAreCompared(t *testing.T) {
 	} {
 		was := Experiment{Settings: search.Settings{Method: c.method}}
 		now := Experiment{Settings: search.Settings{Method: c.method, Beams: 1, MaxTokens: 1, Samples: 1, Temperature: 1}}
-		expect.Equal(t, column(differences(was, now, "%s was %s and is now %s"), func(text string) string { return strings.Fields(text)[0] }), c.want)
+		testkit.Equal(t, column(differences(was, now, "%s was %s and is now %s"), func(text string) string { return strings.Fields(text)[0] }), c.want)
 	}
 
 	r := newRig(t, search.CoT, "a")
 	r.experiment.Method, r.experiment.JudgeWeight = search.Greedy, math.NaN() // which JSON cannot hold
-	expect.Equal(t, r.run(1).manifest.JudgeWeight, search.DefaultSettings().JudgeWeight)
+	testkit.Equal(t, r.run(1).manifest.JudgeWeight, search.DefaultSettings().JudgeWeight)
 }
 
 func TestTheHolderOfTheLockIsNamed(t *testing.T) {
 	r := newRig(t, search.CoT, "a")
 	holder, err := Open(r.path, r.experiment)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	r.refused(r.experiment, fmt.Sprintf("is in use by another stepbeam (process %d on ", os.Getpid()))
-	expect.NoError(t, holder.Close())
-	expect.Equal(t, ids(r.run(1)), []string{"1"})
+	testkit.NoError(t, holder.Close())
+	testkit.Equal(t, ids(r.run(1)), []string{"1"})
 }
 
 func TestWhatIsNotARunIsLeftAlone(t *testing.T) {
@@ -117,5 +117,5 @@ func TestAStartKilledBeforeItsManifestIsNoObstacle(t *testing.T) {
 	r := newRig(t, search.CoT, "a")
 	r.write(lockFile, "process 1 on elsewhere")
 	r.write("."+manifestFile+"123456", `{"for`)
-	expect.Equal(t, ids(r.run(1)), []string{"1"})
+	testkit.Equal(t, ids(r.run(1)), []string{"1"})
 }

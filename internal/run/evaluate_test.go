@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run/stats"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -20,7 +20,7 @@ func TestEveryStatusStaysInTheDenominator(t *testing.T) {
 	r.questions[2].Gold = "7"
 	d := r.run(5)
 
-	expect.Equal(t, column(d.Results, func(r Result) string { return fmt.Sprintf("%s, %q, %v, %q", r.Status, r.Answer, *r.Correct, r.Chain) }), []string{
+	testkit.Equal(t, column(d.Results, func(r Result) string { return fmt.Sprintf("%s, %q, %v, %q", r.Status, r.Answer, *r.Correct, r.Chain) }), []string{
 		`too long, "", false, ""`,
 		`answered, "6", true, "Add them.\nSo the answer is 6.\n"`,
 		`answered, "6", false, "Add them.\nSo the answer is 6.\n"`,
@@ -28,10 +28,10 @@ func TestEveryStatusStaysInTheDenominator(t *testing.T) {
 		`cut off, "", false, "Hmm.\nHmm.\nHmm.\n"`,
 	})
 	s := d.Summary()
-	expect.Equal(t, []float64{float64(s.Questions), float64(s.Correct), *s.Accuracy}, []float64{5, 1, 0.2})
-	expect.Equal(t, s.Statuses, map[search.Status]int{"answered": 2, "no answer": 1, "cut off": 1, "program error": 0, "too long": 1})
+	testkit.Equal(t, []float64{float64(s.Questions), float64(s.Correct), *s.Accuracy}, []float64{5, 1, 0.2})
+	testkit.Equal(t, s.Statuses, map[search.Status]int{"answered": 2, "no answer": 1, "cut off": 1, "program error": 0, "too long": 1})
 	tokens := len(r.evaluation.Poser.Prompts(search.Beam, r.questions[0]).Generator) + 1 // one for each byte, and room for a draw
-	expect.Equal(t, s.Warnings[len(s.Warnings)-1], fmt.Sprintf("1 of 5 questions did not fit and count as wrong; "+
+	testkit.Equal(t, s.Warnings[len(s.Warnings)-1], fmt.Sprintf("1 of 5 questions did not fit and count as wrong; "+
 		"for one, the prompt needs at least %d tokens, but the context holds 1000: raise --context", tokens))
 }
 
@@ -39,9 +39,9 @@ func TestAQuestionWithoutAGoldIsSolvedAndNotGraded(t *testing.T) {
 	r := newRig(t, search.CoT, "a", "b")
 	r.questions[0].Gold = ""
 	d := r.run(1)
-	expect.Equal(t, []any{d.Results[0].Answer, d.Results[0].Correct, d.Summary().Accuracy}, []any{search.Answer("6"), (*bool)(nil), (*float64)(nil)})
+	testkit.Equal(t, []any{d.Results[0].Answer, d.Results[0].Correct, d.Summary().Accuracy}, []any{search.Answer("6"), (*bool)(nil), (*float64)(nil)})
 	s := r.run(2).Summary()
-	expect.Equal(t, []any{s.Questions, s.Graded, *s.Accuracy, *s.CI95}, []any{2, 1, 1.0, stats.Wilson(1, 1)})
+	testkit.Equal(t, []any{s.Questions, s.Graded, *s.Accuracy, *s.CI95}, []any{2, 1, 1.0, stats.Wilson(1, 1)})
 }
 
 func TestAProgramErrorIsAResult(t *testing.T) {
@@ -79,15 +79,15 @@ func TestATraceHoldsThePrunedCandidates(t *testing.T) {
 	r.questions[0].ID = "../a/b"
 	result := r.run(1).Results[0]
 	got := r.trace(result)
-	expect.Equal(t, []string{result.Trace, got.ID}, []string{"traces/000001.json.zst", "../a/b"})
-	expect.Equal(t, outline(got), additionOutline)
-	expect.Equal(t, got.Chosen, got.Chains[0].ID)
-	expect.Equal(t, got.Chains[0].Text(), result.Chain)
+	testkit.Equal(t, []string{result.Trace, got.ID}, []string{"traces/000001.json.zst", "../a/b"})
+	testkit.Equal(t, outline(got), additionOutline)
+	testkit.Equal(t, got.Chosen, got.Chains[0].ID)
+	testkit.Equal(t, got.Chains[0].Text(), result.Chain)
 }
 
 func TestBothWarnings(t *testing.T) {
-	expect.Equal(t, newRig(t, search.CoT, "2 + 4?").run(1).Summary().Warnings, []string{})
-	expect.Equal(t, newRig(t, search.CoT, "ramble").run(1).Summary().Warnings, []string{
+	testkit.Equal(t, newRig(t, search.CoT, "2 + 4?").run(1).Summary().Warnings, []string{})
+	testkit.Equal(t, newRig(t, search.CoT, "ramble").run(1).Summary().Warnings, []string{
 		"1 of 1 chains were cut off and gave no answer; raise --max-tokens, --max-step-tokens, --max-steps or --context",
 		"the judge put only 20% of its probability on A and B, so C says little; try another --model",
 	})
@@ -107,11 +107,11 @@ func TestSecondsSumOverResumptionsAndNotOverQuestions(t *testing.T) {
 	r.evaluation.LoadTime = 20 * time.Hour
 	d := r.run(4)
 	cost := d.Summary().Cost
-	expect.Equal(t, cost.LoadSeconds, 120*3600)
-	expect.Equal(t, cost.Seconds, d.Results[3].RunSeconds)
-	expect.Equal(t, math.Floor(cost.Seconds/3600), 120)
-	expect.Equal(t, cost.GeneratedTokens, 4*d.Results[0].Cost.GeneratedTokens)
-	expect.Equal(t, len(d.manifest.Environments), 2)
+	testkit.Equal(t, cost.LoadSeconds, 120*3600)
+	testkit.Equal(t, cost.Seconds, d.Results[3].RunSeconds)
+	testkit.Equal(t, math.Floor(cost.Seconds/3600), 120)
+	testkit.Equal(t, cost.GeneratedTokens, 4*d.Results[0].Cost.GeneratedTokens)
+	testkit.Equal(t, len(d.manifest.Environments), 2)
 }
 
 func TestParallelQuestionsAreEachStoredOnce(t *testing.T) {
@@ -120,22 +120,22 @@ func TestParallelQuestionsAreEachStoredOnce(t *testing.T) {
 	var reported []string
 	r.evaluation.Progress = func(result Result) { reported = append(reported, result.ID) }
 	d := r.run(6)
-	expect.Equal(t, ids(d), reported)
-	expect.Equal(t, slices.Sorted(slices.Values(reported)), []string{"1", "2", "3", "4", "5", "6"})
-	expect.Equal(t, d.Summary().Correct, 6)
+	testkit.Equal(t, ids(d), reported)
+	testkit.Equal(t, slices.Sorted(slices.Values(reported)), []string{"1", "2", "3", "4", "5", "6"})
+	testkit.Equal(t, d.Summary().Correct, 6)
 }
 
 func TestCancellingStoresNoHalfSolvedQuestion(t *testing.T) {
 	r := newRig(t, search.CoT, "a", "b", "c")
 	d, err := Open(r.path, r.experiment)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	interrupted := r.evaluation
 	interrupted.Progress = func(Result) { cancel() }
 	if err := d.Evaluate(ctx, r.questions, interrupted); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	expect.Equal(t, ids(d), []string{"1"})
-	expect.NoError(t, d.Close())
-	expect.Equal(t, ids(r.run(3)), []string{"1", "2", "3"})
+	testkit.Equal(t, ids(d), []string{"1"})
+	testkit.NoError(t, d.Close())
+	testkit.Equal(t, ids(r.run(3)), []string{"1", "2", "3"})
 }

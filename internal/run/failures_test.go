@@ -13,9 +13,8 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
-	"github.com/stepbeam/stepbeam/internal/shard"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -36,7 +35,7 @@ func (f faulty) Sample(ctx context.Context, requests []engine.SampleRequest) ([]
 func (r *rig) fail() ([]string, error) {
 	r.Helper()
 	d, err := Open(r.path, r.experiment)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	defer d.Close()
 	if err = d.Evaluate(r.Context(), r.questions, r.evaluation); err == nil {
 		r.Fatalf("the run finished: %+v", d.Summary())
@@ -46,7 +45,7 @@ func (r *rig) fail() ([]string, error) {
 
 func (r *rig) useFake(options enginetest.Options) {
 	fake := enginetest.NewFake(options)
-	r.Cleanup(func() { expect.NoError(r.T, fake.Close()) })
+	r.Cleanup(func() { testkit.NoError(r.T, fake.Close()) })
 	r.evaluation.Solver.Generator = fake
 }
 
@@ -64,12 +63,12 @@ func TestAQuestionThatAlwaysFailsHoldsUpNoOther(t *testing.T) {
 	var told []string
 	r.evaluation.Failed = func(err error) { told = append(told, err.Error()) }
 	stored, err := r.fail()
-	expect.Equal(t, stored, []string{"2", "4"})
-	expect.Equal(t, err.Error(), "questions 1, 3 failed and have no result; the first was question 1: refused")
-	expect.Equal(t, told, []string{"question 1: refused", "question 3: a bug caused a panic: out of order"})
+	testkit.Equal(t, stored, []string{"2", "4"})
+	testkit.Equal(t, err.Error(), "questions 1, 3 failed and have no result; the first was question 1: refused")
+	testkit.Equal(t, told, []string{"question 1: refused", "question 3: a bug caused a panic: out of order"})
 
 	r.evaluation.Solver.Generator = sound
-	expect.Equal(t, ids(r.run(4)), []string{"2", "4", "1", "3"})
+	testkit.Equal(t, ids(r.run(4)), []string{"2", "4", "1", "3"})
 }
 
 func TestAModelThatIsDownEndsTheRunAtOnce(t *testing.T) {
@@ -82,7 +81,7 @@ func TestAModelThatIsDownEndsTheRunAtOnce(t *testing.T) {
 		return errors.New("down")
 	}}
 	stored, err := r.fail()
-	expect.Equal(t, []any{len(stored), calls, err.Error()}, []any{0, 2, "question 1: down"})
+	testkit.Equal(t, []any{len(stored), calls, err.Error()}, []any{0, 2, "question 1: down"})
 }
 
 func TestAMissingPackageIsNoWrongAnswer(t *testing.T) {
@@ -91,8 +90,8 @@ func TestAMissingPackageIsNoWrongAnswer(t *testing.T) {
 	r := newRig(t, search.PoT, "a", "b")
 	r.useFake(enginetest.Options{Pieces: []string{program}, Next: func(string) map[string]float64 { return map[string]float64{program: 1} }})
 	stored, err := r.fail()
-	expect.Equal(t, []any{len(stored), errors.Is(err, sandbox.ErrMissingPackages)}, []any{0, true})
-	expect.Contains(t, err.Error(), "pip install")
+	testkit.Equal(t, []any{len(stored), errors.Is(err, sandbox.ErrMissingPackages)}, []any{0, true})
+	testkit.Contains(t, err.Error(), "pip install")
 }
 
 func TestAContextThatIsTooSmallIsRefusedBeforeAnyResult(t *testing.T) {
@@ -112,13 +111,13 @@ func TestAContextThatIsTooSmallIsRefusedBeforeAnyResult(t *testing.T) {
 			r.experiment.Context = len(r.evaluation.Poser.Prompts(search.Beam, r.questions[0]).Generator) + c.spare
 			r.useFake(enginetest.Options{Next: next, Cells: r.experiment.Context})
 			_, err := r.fail()
-			expect.Equal(t, []any{badinput.Is(err), slices.Collect(maps.Keys(r.files()))}, []any{true, []string(nil)})
+			testkit.Equal(t, []any{badinput.Is(err), slices.Collect(maps.Keys(r.files()))}, []any{true, []string(nil)})
 
 			_, advice, _ := strings.Cut(err.Error(), "raise --context to ")
 			_, err = fmt.Sscan(advice, &r.experiment.Context)
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			r.useFake(enginetest.Options{Next: next, Cells: r.experiment.Context})
-			expect.Equal(t, r.run(len(c.questions)).Summary().Statuses[search.TooLong], 0)
+			testkit.Equal(t, r.run(len(c.questions)).Summary().Statuses[search.TooLong], 0)
 		})
 	}
 }
@@ -127,22 +126,22 @@ func TestARunInWhichNoQuestionFitsStoresNothing(t *testing.T) {
 	r := newRig(t, search.CoT, "a", "b")
 	r.useFake(enginetest.Options{TrainedLength: 10})
 	stored, err := r.fail()
-	expect.Equal(t, []any{len(stored), badinput.Is(err)}, []any{0, true})
-	expect.Contains(t, err.Error(), "choose another --model")
+	testkit.Equal(t, []any{len(stored), badinput.Is(err)}, []any{0, true})
+	testkit.Contains(t, err.Error(), "choose another --model")
 
 	r.experiment.ModelSHA256 = "another"
 	r.useFake(enginetest.Options{Next: next})
-	expect.Equal(t, ids(r.run(2)), []string{"1", "2"})
+	testkit.Equal(t, ids(r.run(2)), []string{"1", "2"})
 }
 
 // asShard makes the rig a declared shard of its run.
 func (r *rig) asShard(which string) {
 	r.Helper()
-	expect.NoError(r.T, r.experiment.Shard.UnmarshalText([]byte(which)))
-	r.evaluation.Whole, r.questions = r.questions, shard.Deal(r.experiment.Shard, r.questions)
+	testkit.NoError(r.T, r.experiment.Shard.UnmarshalText([]byte(which)))
+	r.evaluation.Whole, r.questions = r.questions, Deal(r.experiment.Shard, r.questions)
 	d, err := Open(r.path, r.experiment)
-	expect.NoError(r.T, err)
-	expect.NoError(r.T, d.Declare(""), d.Close())
+	testkit.NoError(r.T, err)
+	testkit.NoError(r.T, d.Declare(""), d.Close())
 }
 
 func TestEveryShardRefusesAContextThatTheWholeRunWould(t *testing.T) {
@@ -152,11 +151,11 @@ func TestEveryShardRefusesAContextThatTheWholeRunWould(t *testing.T) {
 			r := newRig(t, search.CoT, "a", huge, huge)
 			r.asShard(which)
 			_, err := r.fail()
-			expect.Contains(t, err.Error(), "raise --context")
+			testkit.Contains(t, err.Error(), "raise --context")
 
 			r.experiment.Context = 3000
 			r.useFake(enginetest.Options{Next: next, Cells: 3000})
-			expect.Equal(t, r.run(1).Summary().Statuses[search.TooLong], 0)
+			testkit.Equal(t, r.run(1).Summary().Statuses[search.TooLong], 0)
 		})
 	}
 }
@@ -166,5 +165,5 @@ func TestAShardOfQuestionsThatNoContextCouldHelpFinishes(t *testing.T) {
 	r := newRig(t, search.CoT, huge, "a", huge, "b")
 	r.useFake(enginetest.Options{Next: next, Cells: 1000, TrainedLength: 1000})
 	r.asShard("0/2")
-	expect.Equal(t, r.run(2).Summary().Statuses[search.TooLong], 2)
+	testkit.Equal(t, r.run(2).Summary().Statuses[search.TooLong], 2)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/report/page"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -42,10 +42,10 @@ func FuzzTraces(f *testing.F) {
 	dir := f.TempDir()
 	other := testrun.Marked(search.Greedy, 10, "10").Write(f, f.TempDir())
 	f.Fuzz(func(t *testing.T, manifest, results, trace []byte, file, place, odd uint8) {
-		testenv.LimitAllocation(t, 256<<20+4096*(len(manifest)+len(results)+len(trace)))
+		testkit.LimitAllocation(t, 256<<20+4096*(len(manifest)+len(results)+len(trace)))
 		for i, data := range [][]byte{manifest, results, trace} {
 			if i == int(file)%len(runFiles) {
-				data = testenv.WithOddValue(data, int(place), odd)
+				data = testkit.WithOddValue(data, int(place), odd)
 			}
 			if strings.HasSuffix(runFiles[i], ".zst") && bytes.HasPrefix(data, []byte("{")) {
 				data = zstd.EncodeTo(nil, data)
@@ -56,13 +56,13 @@ func FuzzTraces(f *testing.F) {
 			}
 		}
 		r, err := run.Read(dir)
-		if testenv.Refused(t, err) {
+		if testkit.Refused(t, err) {
 			return
 		}
 		runs := []*run.Run{r, other}
 		if !r.Experiment().Answer.Symbolic(nil) { // which would start the sandbox
 			checkRegrades(t, r)
-			if curves, _, err := run.WithCurves(t.Context(), runs, false); !testenv.Refused(t, err) {
+			if curves, _, err := run.WithCurves(t.Context(), runs, false); !testkit.Refused(t, err) {
 				runs = curves
 			}
 		}
@@ -95,10 +95,10 @@ func smallRun(method search.Method, pick search.Pick) *testrun.Draft {
 func checkRegrades(t *testing.T, r *run.Run) {
 	e := r.Regrading()
 	reader, err := task.NewReader(e.Answer, e.Style)
-	if testenv.Refused(t, err) || testenv.Refused(t, e.Check()) || e.Style != search.CoT {
+	if testkit.Refused(t, err) || testkit.Refused(t, e.Check()) || e.Style != search.CoT {
 		return
 	}
-	if reader.Plan, err = new(task.Task).Plan(e.Method, e.Lang != "", e.Experts, e.Shots); testenv.Refused(t, err) {
+	if reader.Plan, err = new(task.Task).Plan(e.Method, e.Lang != "", e.Experts, e.Shots); testkit.Refused(t, err) {
 		return
 	}
 	dir, err := run.Open(t.TempDir(), e)
@@ -106,7 +106,7 @@ func checkRegrades(t *testing.T, r *run.Run) {
 		t.Fatal(err)
 	}
 	defer dir.Close()
-	if _, err := dir.Regrade(t.Context(), r, reader); testenv.Refused(t, err) {
+	if _, err := dir.Regrade(t.Context(), r, reader); testkit.Refused(t, err) {
 		return
 	}
 	regraded, err := run.Read(dir.Path())
@@ -123,10 +123,10 @@ func checkRegrades(t *testing.T, r *run.Run) {
 func checkReports(t *testing.T, runs []*run.Run) {
 	report.CSV(runs[0].Results)
 	compared, err := compare.Runs(runs, compare.Options{Cost: compare.ComputedTokens})
-	if testenv.Refused(t, err) {
+	if testkit.Refused(t, err) {
 		return
 	}
-	if _, err := page.HTML(t.Context(), compared); testenv.Refused(t, err) {
+	if _, err := page.HTML(t.Context(), compared); testkit.Refused(t, err) {
 		return
 	}
 	if _, err := json.Marshal(compared); err != nil {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -66,17 +66,17 @@ type rig struct {
 func newRig(t *testing.T, style search.Style, questions ...string) *rig {
 	t.Helper()
 	gsm8k, err := task.Load("gsm8k")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	gsm8k.Examples, gsm8k.Judge.Prose, gsm8k.Judge.Programs = gsm8k.Examples[:0], gsm8k.Judge.Prose[:0], gsm8k.Judge.Programs[:0]
 	poser, err := gsm8k.Poser(task.Plan{}, style, "")
-	expect.NoError(t, err)
-	expect.NoError(t, poser.Start(t.Context(), false))
-	t.Cleanup(func() { expect.NoError(t, poser.Close()) })
+	testkit.NoError(t, err)
+	testkit.NoError(t, poser.Start(t.Context(), false))
+	t.Cleanup(func() { testkit.NoError(t, poser.Close()) })
 
 	fake := enginetest.NewFake(enginetest.Options{Next: next, Cells: 1000, Pieces: []string{
 		"No idea.", "Hmm.", "ans = 1 / 0", "Add them.", "Guess.", "So the answer is 6.", "So the answer is 7.",
 	}})
-	t.Cleanup(func() { expect.NoError(t, fake.Close()) })
+	t.Cleanup(func() { testkit.NoError(t, fake.Close()) })
 	settings := search.DefaultSettings()
 	settings.Beams, settings.Rollouts, settings.Temperature, settings.MaxSteps = 1, 16, 1, 3
 
@@ -98,13 +98,13 @@ func newRig(t *testing.T, style search.Style, questions ...string) *rig {
 func (r *rig) run(n int) *Dir {
 	r.Helper()
 	d, err := Open(r.path, r.experiment)
-	expect.NoError(r.T, err)
-	expect.NoError(r.T, d.Evaluate(r.Context(), r.questions[:n], r.evaluation))
-	expect.NoError(r.T, d.Close())
+	testkit.NoError(r.T, err)
+	testkit.NoError(r.T, d.Evaluate(r.Context(), r.questions[:n], r.evaluation))
+	testkit.NoError(r.T, d.Close())
 
 	d, err = Open(r.path, r.experiment)
-	expect.NoError(r.T, err)
-	expect.NoError(r.T, d.Close())
+	testkit.NoError(r.T, err)
+	testkit.NoError(r.T, d.Close())
 	return d
 }
 
@@ -115,14 +115,14 @@ func (r *rig) refused(experiment Experiment, want string) {
 	if _, err := Open(r.path, experiment); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 		r.Errorf("got %v, want bad input with %q", err, want)
 	}
-	expect.Equal(r.T, r.files(), before)
+	testkit.Equal(r.T, r.files(), before)
 }
 
 // files returns the contents of everything in the directory but the lock.
 func (r *rig) files() map[string]string {
 	r.Helper()
 	files, root := map[string]string{}, os.DirFS(r.path)
-	expect.NoError(r.T, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.NoError(r.T, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || name == lockFile {
 			return err
 		}
@@ -135,14 +135,14 @@ func (r *rig) files() map[string]string {
 
 func (r *rig) write(name, text string) {
 	r.Helper()
-	expect.NoError(r.T, os.MkdirAll(r.path, 0o777))
-	expect.NoError(r.T, os.WriteFile(filepath.Join(r.path, name), []byte(text), 0o666))
+	testkit.NoError(r.T, os.MkdirAll(r.path, 0o777))
+	testkit.NoError(r.T, os.WriteFile(filepath.Join(r.path, name), []byte(text), 0o666))
 }
 
 func (r *rig) trace(result Result) (t Trace) {
 	r.Helper()
 	data, err := zstd.DecodeTo(nil, []byte(r.files()[result.Trace]))
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	decodeWhole(r.T, data, &t)
 	return t
 }
@@ -152,7 +152,7 @@ func decodeWhole(t *testing.T, data []byte, value any) {
 	t.Helper()
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	expect.NoError(t, decoder.Decode(value))
+	testkit.NoError(t, decoder.Decode(value))
 }
 
 func column[T, V any](rows []T, field func(T) V) (values []V) {

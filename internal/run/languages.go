@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/detect"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
@@ -28,7 +27,7 @@ func adherenceOf(chains []search.Chain) (a Adherence) {
 			case voice.Asked == "":
 			case voice.Detected == voice.Asked:
 				a.AsAsked++
-			case voice.Detected == task.UnknownLanguage || !detect.Knows(voice.Asked):
+			case voice.Detected == task.UnknownLanguage || !language.Detects(voice.Asked):
 				a.Unknown++
 			default:
 				a.Other++

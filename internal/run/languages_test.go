@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run/stats"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -29,12 +29,12 @@ func sameInterval(t *testing.T, got *[2]float64, want [2]float64) {
 
 func TestEachLanguageWeighsTheSameInTheAverages(t *testing.T) {
 	table := byLanguage(slices.Concat(marked("zh", 0, "1000"), marked("en", 0, "11"), marked("de", 0, "10"), []Result{{Lang: "fr"}}))
-	expect.Equal(t, len(table.Languages), 4)
-	expect.Equal(t, table.Languages[3], LanguageSummary{"zh", Counts{4, 4, 1, Estimate{new(0.25), new(stats.Wilson(0.25, 4))}, Adherence{}}})
-	expect.Equal(t, *table.Average.Accuracy, (0.25+1+0.5)/3)
-	expect.Equal(t, *table.AverageWithoutEnglish.Accuracy, (0.25+0.5)/2)
-	expect.Equal(t, *byLanguage(marked("en", 0, "1")).AverageWithoutEnglish, Estimate{})
-	expect.Equal(t, byLanguage(marked("", 0, "1")), ByLanguage{})
+	testkit.Equal(t, len(table.Languages), 4)
+	testkit.Equal(t, table.Languages[3], LanguageSummary{"zh", Counts{4, 4, 1, Estimate{new(0.25), new(stats.Wilson(0.25, 4))}, Adherence{}}})
+	testkit.Equal(t, *table.Average.Accuracy, (0.25+1+0.5)/3)
+	testkit.Equal(t, *table.AverageWithoutEnglish.Accuracy, (0.25+0.5)/2)
+	testkit.Equal(t, *byLanguage(marked("en", 0, "1")).AverageWithoutEnglish, Estimate{})
+	testkit.Equal(t, byLanguage(marked("", 0, "1")), ByLanguage{})
 }
 
 func TestCopiesOfAQuestionDoNotNarrowTheInterval(t *testing.T) {
@@ -75,7 +75,7 @@ func TestALanguageThatTheDetectorLacksIsUnknown(t *testing.T) {
 	for _, pair := range [][2]string{{"de", "de"}, {"de", "en"}, {"de", "unknown"}, {"sw", "en"}, {"", "en"}} {
 		chains = append(chains, search.Chain{Voices: []search.Voice{{Asked: pair[0], Detected: pair[1]}}})
 	}
-	expect.Equal(t, adherenceOf(chains), Adherence{AsAsked: 1, Other: 1, Unknown: 2})
+	testkit.Equal(t, adherenceOf(chains), Adherence{AsAsked: 1, Other: 1, Unknown: 2})
 }
 
 func TestRepeatsInSeveralLanguagesResumeAndDrawAfresh(t *testing.T) {
@@ -90,12 +90,12 @@ func TestRepeatsInSeveralLanguagesResumeAndDrawAfresh(t *testing.T) {
 	traces, answers := map[string]bool{}, map[search.Answer]bool{}
 	for _, result := range d.Results {
 		_, err := d.Trace(result)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		if traces[result.Trace] = true; result.ID == "1" {
 			answers[result.Answer] = true
 		}
 	}
-	expect.Equal(t, [3]int{len(d.Results), len(traces), len(answers)}, [3]int{20, 20, 2})
-	expect.Equal(t, [2]string{d.Results[0].Chain, d.Results[1].Chain}, [2]string{once[0].Chain, once[1].Chain})
-	expect.Equal(t, d.Results[19].Trace, "traces/zh-000001-10.json.zst")
+	testkit.Equal(t, [3]int{len(d.Results), len(traces), len(answers)}, [3]int{20, 20, 2})
+	testkit.Equal(t, [2]string{d.Results[0].Chain, d.Results[1].Chain}, [2]string{once[0].Chain, once[1].Chain})
+	testkit.Equal(t, d.Results[19].Trace, "traces/zh-000001-10.json.zst")
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
-	"github.com/stepbeam/stepbeam/internal/shard"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
@@ -83,7 +82,7 @@ type Experiment struct {
 
 	// Shard is the part that this run holds. Questions still counts the whole,
 	// so code that knows nothing of shards sees an unfinished run.
-	Shard shard.Shard `json:"shard,omitzero"`
+	Shard Shard `json:"shard,omitzero"`
 }
 
 // An Environment is where and how a run was started. It may change between

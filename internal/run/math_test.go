@@ -9,9 +9,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/sandbox/sandboxtest"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -28,11 +28,11 @@ func TestEquivalentAnswersVoteTogether(t *testing.T) {
 	}})
 	defer fake.Close()
 	custom, err := task.Load("custom")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	custom.Answer.Type = answer.Math
 	poser, err := custom.Poser(task.Plan{}, "", "")
-	expect.NoError(t, err)
-	expect.NoError(t, poser.Start(t.Context(), false))
+	testkit.NoError(t, err)
+	testkit.NoError(t, poser.Start(t.Context(), false))
 	defer poser.Close()
 
 	r := newRig(t, search.CoT, "The sine of 60 degrees?").voting(60, true)
@@ -41,23 +41,23 @@ func TestEquivalentAnswersVoteTogether(t *testing.T) {
 	ran := r.run(1)
 	result := ran.Results[0]
 	stored, err := ran.Trace(result)
-	expect.NoError(t, err)
-	expect.Equal(t, []any{*result.Correct, len(stored.Equivalents)}, []any{true, 3})
+	testkit.NoError(t, err)
+	testkit.Equal(t, []any{*result.Correct, len(stored.Equivalents)}, []any{true, 3})
 	for _, c := range stored.Chains {
-		expect.Equal(t, ran.IsGold(result, stored, c.Answer), c.Answer != "2")
+		testkit.Equal(t, ran.IsGold(result, stored, c.Answer), c.Answer != "2")
 	}
 
 	curve, _, err := ran.curve(t.Context(), false)
-	expect.NoError(t, err)
-	expect.Equal(t, curve[len(curve)-1].Summary().Correct, orderingOf(ran.manifest.Samples, 1).count)
+	testkit.NoError(t, err)
+	testkit.Equal(t, curve[len(curve)-1].Summary().Correct, orderingOf(ran.manifest.Samples, 1).count)
 
 	ran.Results[0].Gold = `\sqrt4`
 	regraded, err := Open(filepath.Join(t.TempDir(), "regraded"), ran.Regrading())
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer regraded.Close()
 	_, err = regraded.Regrade(t.Context(), &ran.Run, poser.Reader)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	stored, err = regraded.Trace(regraded.Results[0])
-	expect.NoError(t, err)
-	expect.Equal(t, []any{*regraded.Results[0].Correct, stored.Equivalents}, []any{false, []search.Answer{"2"}})
+	testkit.NoError(t, err)
+	testkit.Equal(t, []any{*regraded.Results[0].Correct, stored.Equivalents}, []any{false, []search.Answer{"2"}})
 }

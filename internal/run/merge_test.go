@@ -11,8 +11,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/shard"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -33,8 +32,8 @@ func (r *rig) beside(name string) *rig {
 func (r *rig) shard(name string, index, count int) *rig {
 	r.Helper()
 	part := r.beside(name)
-	part.experiment.Shard = shard.Shard{Index: index, Count: count}
-	part.questions = shard.Deal(part.experiment.Shard, r.questions)
+	part.experiment.Shard = Shard{Index: index, Count: count}
+	part.questions = Deal(part.experiment.Shard, r.questions)
 	part.run(len(part.questions))
 	return part
 }
@@ -58,31 +57,31 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 		for i := range count {
 			part := r.shard(string(rune('z'-i)), i, count)
 			stored, err := Read(part.path)
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			parts, before, seconds = append(parts, part), append(before, part.files()), seconds+stored.Summary().Cost.Seconds
 		}
 		for range 2 { // the second finds it done
 			_, err := r.merge()
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 		}
-		expect.Equal(t, column(parts, (*rig).files), before)
+		testkit.Equal(t, column(parts, (*rig).files), before)
 
 		d, err := Open(r.path, r.experiment)
-		expect.NoError(t, errors.Join(err, d.Close()))
-		expect.Equal(t, d.Experiment().Fingerprint(), want.Experiment().Fingerprint())
-		expect.Equal(t, len(d.Remaining(r.questions)), 0)
-		expect.Equal(t, d.Summary().Counts, want.Summary().Counts)
-		expect.Equal(t, []float64{d.Summary().Cost.Seconds, d.Summary().Cost.LoadSeconds}, []float64{seconds, float64(min(count, 8))})
-		expect.Equal(t, len(d.Environments()), count)
+		testkit.NoError(t, errors.Join(err, d.Close()))
+		testkit.Equal(t, d.Experiment().Fingerprint(), want.Experiment().Fingerprint())
+		testkit.Equal(t, len(d.Remaining(r.questions)), 0)
+		testkit.Equal(t, d.Summary().Counts, want.Summary().Counts)
+		testkit.Equal(t, []float64{d.Summary().Cost.Seconds, d.Summary().Cost.LoadSeconds}, []float64{seconds, float64(min(count, 8))})
+		testkit.Equal(t, len(d.Environments()), count)
 		for _, result := range want.Results {
-			expect.Equal(t, r.trace(result), single.trace(result))
+			testkit.Equal(t, r.trace(result), single.trace(result))
 		}
 	}
 }
 
 func TestMergeNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 	for want, spoil := range map[string]func(r, b *rig){
-		"the run is missing shard 1/2": func(_, b *rig) { expect.NoError(t, os.RemoveAll(b.path)) },
+		"the run is missing shard 1/2": func(_, b *rig) { testkit.NoError(t, os.RemoveAll(b.path)) },
 		"b, shard 1/2, is unfinished, with 1 of its 2 questions": func(_, b *rig) {
 			b.write(resultsFile, b.files()[resultsFile][:len(b.files()[resultsFile])-9])
 		},
@@ -95,7 +94,7 @@ func TestMergeNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 		`its cell, "../up", is not a directory`: func(_, b *rig) { b.write(manifestFile, `{"format": 1, "cell": "../up"}`) },
 		"there is no shard 2/2":                 func(_, b *rig) { b.write(manifestFile, `{"format": 1, "shard": "2/2"}`) },
 		"--context is 1000 in the first and 900 in the second": func(r, b *rig) {
-			expect.NoError(t, os.RemoveAll(b.path))
+			testkit.NoError(t, os.RemoveAll(b.path))
 			r.experiment.Context = 900
 			r.shard("b", 1, 2)
 		},
@@ -118,7 +117,7 @@ func TestMissingShardsAreNamedInSpans(t *testing.T) {
 	r.shard("a", 1, 1000)
 	r.shard("b", 3, 1000)
 	_, err := r.merge()
-	expect.Equal(t, err.Error(), "nothing was merged:\n  the run is missing shard 0/1000, 2/1000, 4/1000 to 999/1000")
+	testkit.Equal(t, err.Error(), "nothing was merged:\n  the run is missing shard 0/1000, 2/1000, 4/1000 to 999/1000")
 }
 
 func TestAnInterruptedMergeIsFinishedAndOtherResultsAreKept(t *testing.T) {
@@ -127,35 +126,35 @@ func TestAnInterruptedMergeIsFinishedAndOtherResultsAreKept(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := Merge(ctx, []string{a.path}, r.path)
-	expect.Equal(t, err, context.Canceled)
-	expect.Equal(t, r.files()[resultsFile], "")
+	testkit.Equal(t, err, context.Canceled)
+	testkit.Equal(t, r.files()[resultsFile], "")
 	m, err := r.merge()
-	expect.NoError(t, err)
-	expect.Equal(t, len(m.Runs[0].Results), 4)
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(m.Runs[0].Results), 4)
 
 	other := r.beside("other")
 	other.run(1)
 	before := other.files()
 	_, err = Merge(t.Context(), []string{a.path}, other.path)
-	expect.Equal(t, strings.Contains(err.Error(), "holds other results"), true)
-	expect.Equal(t, other.files(), before)
+	testkit.Equal(t, strings.Contains(err.Error(), "holds other results"), true)
+	testkit.Equal(t, other.files(), before)
 }
 
 func TestMergeJoinsRoscoeScoresOnlyIfTheyMakeOneSet(t *testing.T) {
 	r := newShardRig(t)
 	score := func(part *rig, embedder string) {
 		stored, err := Read(part.path)
-		expect.NoError(t, err)
-		expect.NoError(t, stored.WriteRoscoe(column(stored.Results, func(result Result) RoscoeResult {
+		testkit.NoError(t, err)
+		testkit.NoError(t, stored.WriteRoscoe(column(stored.Results, func(result Result) RoscoeResult {
 			return RoscoeResult{Format: roscoeFormat, ID: result.ID, EmbedderID: EmbedderID{EmbedderSHA256: embedder}}
 		})))
 	}
 	merged := func(warning string, lines int) {
 		t.Helper()
 		m, err := r.merge()
-		expect.NoError(t, err)
-		expect.Equal(t, slices.ContainsFunc(m.Warnings, func(w string) bool { return strings.Contains(w, warning) }), warning != "")
-		expect.Equal(t, strings.Count(r.files()[roscoeFile], "\n"), lines)
+		testkit.NoError(t, err)
+		testkit.Equal(t, slices.ContainsFunc(m.Warnings, func(w string) bool { return strings.Contains(w, warning) }), warning != "")
+		testkit.Equal(t, strings.Count(r.files()[roscoeFile], "\n"), lines)
 	}
 	a, b := r.shard("a", 0, 2), r.shard("b", 1, 2)
 	merged("", 0)
@@ -177,15 +176,15 @@ func TestADirectoryKeepsToItsShard(t *testing.T) {
 // testdata/format-1-shards is never written again. Its second shard has one of its two results.
 func TestStoredShardsResumeAndMerge(t *testing.T) {
 	r := newShardRig(t)
-	expect.NoError(t, os.CopyFS(filepath.Dir(r.path), os.DirFS("testdata/format-1-shards")))
+	testkit.NoError(t, os.CopyFS(filepath.Dir(r.path), os.DirFS("testdata/format-1-shards")))
 	var stored manifest
 	decodeWhole(t, []byte(r.beside("1").files()[manifestFile]), &stored)
 	r.experiment.Prompts = stored.Prompts // today's may be worded otherwise
 	_, err := r.merge()
-	expect.Equal(t, strings.Contains(err.Error(), "shard 1/2, is unfinished, with 1 of its 2"), true)
+	testkit.Equal(t, strings.Contains(err.Error(), "shard 1/2, is unfinished, with 1 of its 2"), true)
 
 	r.shard("1", 1, 2)
 	_, err = r.merge()
-	expect.NoError(t, err)
-	expect.Equal(t, ids(r.run(4)), []string{"1", "3", "2", "4"})
+	testkit.NoError(t, err)
+	testkit.Equal(t, ids(r.run(4)), []string{"1", "3", "2", "4"})
 }

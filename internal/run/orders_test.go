@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestASmallPoolIsTakenInEveryOrder(t *testing.T) {
@@ -13,7 +13,7 @@ func TestASmallPoolIsTakenInEveryOrder(t *testing.T) {
 	for _, order := range inOrders(orderingOf(4, 100), []byte("abcd")) {
 		seen[string(order)]++
 	}
-	expect.Equal(t, []int{len(seen), seen["dcba"]}, []int{24, 1})
+	testkit.Equal(t, []int{len(seen), seen["dcba"]}, []int{24, 1})
 }
 
 // Rotations alone keep neighbours together: of these, the first three would have a majority right in 4 of 10.
@@ -26,7 +26,7 @@ func TestTheOrdersGiveTheChanceOfAMajority(t *testing.T) {
 				votes, majorities, firsts = votes+1, majorities+(order[0]+order[1]+order[2])/2, firsts+order[0]
 			}
 		}
-		expect.Equal(t, 10*firsts, 4*votes)
+		testkit.Equal(t, 10*firsts, 4*votes)
 		if got := float64(majorities) / float64(votes); math.Abs(got-exact) > 0.004 {
 			t.Errorf("%d questions: a majority in %.4f of the votes, want %.4f", questions, got, exact)
 		}
@@ -41,5 +41,5 @@ func TestOrdersFollowFromTheirSeed(t *testing.T) {
 		return all
 	}
 	first := orders(1)
-	expect.Equal(t, []bool{first == orders(1), first == orders(2)}, []bool{true, false})
+	testkit.Equal(t, []bool{first == orders(1), first == orders(2)}, []bool{true, false})
 }

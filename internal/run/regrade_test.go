@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -18,14 +18,14 @@ func (r *rig) regraded(amend func(*Run, *Experiment)) (*Dir, error) {
 	r.Helper()
 	before := r.files()
 	from, err := Read(r.path)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	experiment := from.Regrading()
 	amend(from, &experiment)
 	d, err := Open(filepath.Join(r.TempDir(), "new"), experiment)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	defer d.Close()
 	_, err = d.Regrade(r.Context(), from, r.evaluation.Poser.Reader)
-	expect.Equal(r.T, r.files(), before)
+	testkit.Equal(r.T, r.files(), before)
 	return d, err
 }
 
@@ -33,9 +33,9 @@ func TestARegradingWithNoChangeGivesTheSameRun(t *testing.T) {
 	r := newRig(t, search.CoT, strings.Repeat("long ", 300), "2 + 4?", "mute", "ramble")
 	was := r.run(4)
 	now, err := r.regraded(func(*Run, *Experiment) {})
-	expect.NoError(t, err)
-	expect.Equal(t, now.Results, was.Results)
-	expect.Equal(t, now.manifest.Environments, was.manifest.Environments)
+	testkit.NoError(t, err)
+	testkit.Equal(t, now.Results, was.Results)
+	testkit.Equal(t, now.manifest.Environments, was.manifest.Environments)
 
 	r.path = now.path
 	r.refused(r.experiment, "the run that it regrades was ")
@@ -43,35 +43,35 @@ func TestARegradingWithNoChangeGivesTheSameRun(t *testing.T) {
 
 func TestFormat1Regrades(t *testing.T) {
 	r := newRig(t, search.CoT)
-	expect.NoError(t, os.CopyFS(r.path, os.DirFS("testdata/format-1")))
+	testkit.NoError(t, os.CopyFS(r.path, os.DirFS("testdata/format-1")))
 	d, err := r.regraded(func(_ *Run, e *Experiment) { e.Pick = search.Weighted })
-	expect.NoError(t, err)
-	expect.Equal(t, column(d.Results, func(r Result) search.Answer { return r.Answer }), []search.Answer{"6", "", ""})
+	testkit.NoError(t, err)
+	testkit.Equal(t, column(d.Results, func(r Result) search.Answer { return r.Answer }), []search.Answer{"6", "", ""})
 }
 
 func TestARegradingGoesByTheNewGolds(t *testing.T) {
 	r := newRig(t, search.CoT, "kept", "corrected")
 	r.run(2)
 	d, err := r.regraded(func(from *Run, _ *Experiment) { from.Results[1].Gold = "7" })
-	expect.NoError(t, err)
-	expect.Equal(t, column(d.Results, func(r Result) bool { return *r.Correct }), []bool{true, false})
+	testkit.NoError(t, err)
+	testkit.Equal(t, column(d.Results, func(r Result) bool { return *r.Correct }), []bool{true, false})
 }
 
 func TestAnInterruptedRegradingStopsAndResumes(t *testing.T) {
 	r := newRig(t, search.CoT, "a", "b")
 	was := r.run(2)
 	from, err := Read(r.path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	d, err := Open(filepath.Join(t.TempDir(), "new"), from.Regrading())
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer d.Close()
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
 	_, err = d.Regrade(interrupted, from, r.evaluation.Poser.Reader)
-	expect.Equal(t, []any{errors.Is(err, context.Canceled), len(d.Results)}, []any{true, 0})
+	testkit.Equal(t, []any{errors.Is(err, context.Canceled), len(d.Results)}, []any{true, 0})
 	_, err = d.Regrade(t.Context(), from, r.evaluation.Poser.Reader)
-	expect.NoError(t, err)
-	expect.Equal(t, d.Results, was.Results)
+	testkit.NoError(t, err)
+	testkit.Equal(t, d.Results, was.Results)
 }
 
 func TestAMissingOrForeignTraceIsNamed(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run/roscoe"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestSolutionsAreMatched(t *testing.T) {
@@ -58,7 +58,7 @@ func TestRoscoeIsSummedUpByLanguageAndStored(t *testing.T) {
 		{ID: "2", Question: "q"},
 	}}
 	summary, scored, err := r.Roscoe(t.Context(), signs{}, EmbedderID{"e", "ff"}, []string{"yes", "", "yes"})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	half := roscoe.Scores{Faithfulness: new(0.5), StepInformativeness: new(0.5), ChainInformativeness: new(0.5), MissingStep: new(1.0)}
 	want := RoscoeSummary{EmbedderID{"e", "ff"}, roscoe.Work{Texts: 3}, roscoe.Means{Chains: 3, Scored: 2, WithReference: 1, Scores: half}, []RoscoeLanguage{
 		{"en", roscoe.Means{Chains: 1}}, {"zh", roscoe.Means{Chains: 2, Scored: 2, WithReference: 1, Scores: half}},
@@ -67,7 +67,7 @@ func TestRoscoeIsSummedUpByLanguageAndStored(t *testing.T) {
 		t.Errorf("got %+v, want %+v", summary, want)
 	}
 
-	expect.NoError(t, r.WriteRoscoe(scored[1:2]))
+	testkit.NoError(t, r.WriteRoscoe(scored[1:2]))
 	const line = `{"format":1,"id":"1","repeat":1,"lang":"zh","faithfulness":0,"step_informativeness":0,` +
 		`"chain_informativeness":0,"missing_step":null,"embedder":"e","embedder_sha256":"ff"}` + "\n"
 	if got, err := os.ReadFile(r.file(roscoeFile)); err != nil || string(got) != line {

@@ -2,8 +2,6 @@ package run
 
 import (
 	"fmt"
-
-	"github.com/stepbeam/stepbeam/internal/shard"
 )
 
 // Share returns how many of the experiment's questions its run is to hold: all, unless it is a shard.
@@ -11,7 +9,7 @@ func (e Experiment) Share() int { return e.Shard.Size(e.Questions) }
 
 // Whole returns the experiment that this one is, or is a shard of.
 func (e Experiment) Whole() Experiment {
-	e.Shard = shard.Shard{}
+	e.Shard = Shard{}
 	return e
 }
 

@@ -3,7 +3,6 @@ package run
 import (
 	"fmt"
 
-	"github.com/stepbeam/stepbeam/internal/shard"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -15,7 +14,7 @@ type Summary struct {
 	Task    string        `json:"task"`
 	Method  search.Method `json:"method"`
 	Repeats int           `json:"repeats"`
-	Shard   shard.Shard   `json:"shard,omitzero"`
+	Shard   Shard         `json:"shard,omitzero"`
 	Counts
 	Statuses map[search.Status]int `json:"statuses"`
 	ByLanguage

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 type palProgram struct {
@@ -19,7 +19,7 @@ type palProgram struct {
 
 // palPrograms returns the model-written programs of GSM-Hard (Gao et al. 2023).
 func palPrograms(tb testing.TB) []palProgram {
-	data, err := os.ReadFile(testenv.Shared(tb, "benchmarks/pal_programs/gsmhardv2.jsonl"))
+	data, err := os.ReadFile(testkit.Shared(tb, "benchmarks/pal_programs/gsmhardv2.jsonl"))
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/installation"
+	"github.com/stepbeam/stepbeam/internal/install"
 )
 
 //go:embed python/probe.py
@@ -61,7 +61,7 @@ func findInterpreter(ctx context.Context) (*interpreter, error) {
 
 // packagesDir returns an absolute path, or "" for a user with no home.
 func packagesDir() string {
-	dir := cmp.Or(os.Getenv("STEPBEAM_PYTHON_PACKAGES"), installation.Find(installation.Python))
+	dir := cmp.Or(os.Getenv("STEPBEAM_PYTHON_PACKAGES"), install.Find(install.Python))
 	if dir == "" {
 		cache, err := os.UserCacheDir()
 		if err != nil {

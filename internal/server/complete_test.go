@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -15,11 +15,11 @@ func TestTheJudgeChoosesTheReplyAndUsageCountsEverything(t *testing.T) {
 	r := newRig(t, nil, "Well.\nright", "Well.\nwrong")
 	got := r.complete(chatPath, hello+`, "model": "any", "tools": [], "presence_penalty": 0.0, "logprobs": null`)
 	c, u := got.Choices[0], got.Usage
-	expect.Equal(t, []string{got.Object, c.Message.Role, c.Message.Content, c.FinishReason}, []string{"chat.completion", "assistant", "Well.\nright", "stop"})
-	expect.Equal(t, u.CompletionTokens, 4*len("Well.\n")+4*len("right.")) // four rollouts of each step, the last with its end
-	expect.Equal(t, u.PromptTokens, len("[user]Hello.[assistant]")+u.Cost.JudgeTokens)
-	expect.Equal(t, u.TotalTokens, u.PromptTokens+u.CompletionTokens)
-	expect.Equal(t, u.Cost.ComputedTokens, u.Cost.ChargedTokens)
+	testkit.Equal(t, []string{got.Object, c.Message.Role, c.Message.Content, c.FinishReason}, []string{"chat.completion", "assistant", "Well.\nright", "stop"})
+	testkit.Equal(t, u.CompletionTokens, 4*len("Well.\n")+4*len("right.")) // four rollouts of each step, the last with its end
+	testkit.Equal(t, u.PromptTokens, len("[user]Hello.[assistant]")+u.Cost.JudgeTokens)
+	testkit.Equal(t, u.TotalTokens, u.PromptTokens+u.CompletionTokens)
+	testkit.Equal(t, u.Cost.ComputedTokens, u.Cost.ChargedTokens)
 	r.awaitMetrics(fmt.Sprintf(`stepbeam_tokens_total{kind="computed"} %d`, r.generator.Rows()+r.judge.Rows()))
 	r.awaitMetrics(`stepbeam_cache_cells{model="generator"} 0`, fmt.Sprintf(`stepbeam_tokens_total{kind="judge"} %d`, u.Cost.JudgeTokens))
 }
@@ -33,12 +33,12 @@ func TestEveryMessageReachesTheModel(t *testing.T) {
 	r.saw("[system]Be brief.<end>[user]A<end>[assistant]B<end>[user]C\nD<end>[assistant]")
 
 	r = newRig(t, func(s *Server) { s.options.Prompts.Dialogue = nil }, " Yes\nUser: and")
-	expect.Equal(t, r.complete(chatPath, messages).Choices[0].Message.Content, "Yes")
+	testkit.Equal(t, r.complete(chatPath, messages).Choices[0].Message.Content, "Yes")
 	r.saw(plain + "\nAssistant:")
 
 	r = newRig(t, func(s *Server) { s.options.Prompts.Task = poser(t) }, "So the answer is Lima.\nMore")
 	c := r.complete(chatPath, messages).Choices[0]
-	expect.Equal(t, []string{c.Message.Content, strings.ToLower(string(c.Search.Answer))}, []string{"So the answer is Lima.", "lima"})
+	testkit.Equal(t, []string{c.Message.Content, strings.ToLower(string(c.Search.Answer))}, []string{"So the answer is Lima.", "lima"})
 	r.saw("Answer each question in a word or a few, reasoning one step to a line.\n\nQuestion: " + plain + "\nSolution:\n")
 }
 
@@ -76,21 +76,21 @@ func TestAReplyEndsWhereItShouldInEveryMethod(t *testing.T) {
 
 func TestASearchedThoughtIsKeptApart(t *testing.T) {
 	r := newRig(t, func(s *Server) { s.options.Prompts.Think = true }, "<think>\nright\n</think>\n\n4", "<think>\nwrong\n</think>\n\n5", "none")
-	expect.Equal(t, r.complete(chatPath, hello).Choices[0].reply(), reply{"right", "4"})
+	testkit.Equal(t, r.complete(chatPath, hello).Choices[0].reply(), reply{"right", "4"})
 }
 
 func TestRepliesVoteByTheirGist(t *testing.T) {
 	for text, want := range map[string]string{"So the answer is 26.\nHope that helps!": "26", "3 + 4\nThere are 1,200 left.": "1,200", "Hi,\nAda\n": "Ada", " ": ""} {
-		expect.Equal(t, gist(text), want)
+		testkit.Equal(t, gist(text), want)
 	}
-	expect.Equal(t, []bool{sameGist("1,200", "1200.0"), sameGist("Paris.", "paris"), sameGist("1", "-1")}, []bool{true, true, false})
+	testkit.Equal(t, []bool{sameGist("1,200", "1200.0"), sameGist("Paris.", "paris"), sameGist("1", "-1")}, []bool{true, true, false})
 }
 
 func TestChoicesSeedsAndTemperature(t *testing.T) {
 	r := newRig(t, func(s *Server) { s.options.FixedSeed = false }) // which babbles
 	texts := func(fields string) (texts []string) {
 		for i, c := range r.complete(textPath, `"prompt": ["x", "y"], "n": 2, "max_tokens": 20, "max_steps": 2`+fields).Choices {
-			expect.Equal(t, c.Index, i)
+			testkit.Equal(t, c.Index, i)
 			texts = append(texts, c.Text)
 		}
 		return texts
@@ -98,18 +98,18 @@ func TestChoicesSeedsAndTemperature(t *testing.T) {
 	drawn := func() uint64 { return r.complete(textPath, lead+`, "max_tokens": 1`).Choices[0].Search.Seed }
 	const sampled = `, "method": "self-consistency", "samples": 1`
 	seeded, cold := texts(sampled+`, "seed": -1`), texts(`, "temperature": 0`)
-	expect.Equal(t, texts(sampled+`, "seed": -1`), seeded)
-	expect.Equal(t, texts(sampled+`, "top_p": 0`), cold)
+	testkit.Equal(t, texts(sampled+`, "seed": -1`), seeded)
+	testkit.Equal(t, texts(sampled+`, "top_p": 0`), cold)
 	first, second := drawn(), drawn()
-	expect.Equal(t, []bool{len(seeded) == 4, seeded[0] != seeded[1], cold[0] == cold[1], first != second}, []bool{true, true, true, true})
-	expect.Equal(t, r.complete(textPath, lead+`, "temperature": 0, "max_tokens": 1`).Choices[0].Search.Method, search.Greedy)
+	testkit.Equal(t, []bool{len(seeded) == 4, seeded[0] != seeded[1], cold[0] == cold[1], first != second}, []bool{true, true, true, true})
+	testkit.Equal(t, r.complete(textPath, lead+`, "temperature": 0, "max_tokens": 1`).Choices[0].Search.Method, search.Greedy)
 }
 
 func TestScoreAndModels(t *testing.T) {
 	r := newRig(t, nil, "yes", "no")
 	got := decode[scores](t, r.expect(http.StatusOK, "/v1/score", `{`+lead+`, "labels": ["yes", "n"]}`))
-	expect.Equal(t, []float64{float64(got.PromptTokens), math.Round(100 * math.Exp(got.LogProbs["yes"])), math.Round(100 * math.Exp(got.LogProbs["n"]))}, []float64{11, 50, 50})
-	expect.Contains(t, r.expect(http.StatusOK, "/v1/models", ""), `"data":[{"id":"fake","object":"model"`)
+	testkit.Equal(t, []float64{float64(got.PromptTokens), math.Round(100 * math.Exp(got.LogProbs["yes"])), math.Round(100 * math.Exp(got.LogProbs["n"]))}, []float64{11, 50, 50})
+	testkit.Contains(t, r.expect(http.StatusOK, "/v1/models", ""), `"data":[{"id":"fake","object":"model"`)
 	r.expect(http.StatusOK, "/v1/models/fake", "")
-	expect.Contains(t, r.expect(http.StatusNotFound, "/v1/models/a/b", ""), "model_not_found")
+	testkit.Contains(t, r.expect(http.StatusNotFound, "/v1/models/a/b", ""), "model_not_found")
 }

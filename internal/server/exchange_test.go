@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // Python's clients send a whole request before they read anything.
@@ -20,16 +20,16 @@ func TestAClientThatIsStillSendingGetsItsError(t *testing.T) {
 		status  int
 	}{{textPath, false, http.StatusRequestEntityTooLarge}, {textPath, true, http.StatusRequestEntityTooLarge}, {"/v1/files", false, http.StatusNotFound}} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+r.address+c.path, strings.NewReader(body))
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		if request.Header.Set("Content-Type", "application/json"); c.chunked {
 			request.ContentLength = -1
 		}
 		connection, err := net.Dial("tcp", r.address)
-		expect.NoError(t, err)
-		expect.NoError(t, request.Write(connection))
+		testkit.NoError(t, err)
+		testkit.NoError(t, request.Write(connection))
 		response, err := http.ReadResponse(bufio.NewReader(connection), request)
-		expect.NoError(t, err)
-		expect.Equal(t, response.StatusCode, c.status)
-		expect.NoError(t, response.Body.Close(), connection.Close())
+		testkit.NoError(t, err)
+		testkit.Equal(t, response.StatusCode, c.status)
+		testkit.NoError(t, response.Body.Close(), connection.Close())
 	}
 }

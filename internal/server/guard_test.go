@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestAWebPageCannotDriveTheServer(t *testing.T) {
@@ -17,7 +17,7 @@ func TestAWebPageCannotDriveTheServer(t *testing.T) {
 	r.expect(http.StatusUnsupportedMediaType, chatPath, body, "Content-Type", "text/plain")
 	r.expect(http.StatusForbidden, chatPath, body, "Host", "page.example", "Origin", "http://page.example", "Sec-Fetch-Site", "same-origin")
 	r.expect(http.StatusForbidden, "/metrics", "", "Host", "localhost.page.example")
-	expect.Equal(t, r.generator.Rows(), 0)
+	testkit.Equal(t, r.generator.Rows(), 0)
 	for _, host := range []string{"localhost", "localhost:1", "[::1]:1"} {
 		r.expect(http.StatusOK, chatPath, body, "Host", host, "Content-Type", "application/json; charset=utf-8")
 	}
@@ -26,7 +26,7 @@ func TestAWebPageCannotDriveTheServer(t *testing.T) {
 func TestAKeyGuardsAllButHealth(t *testing.T) {
 	r := newRig(t, func(s *Server) { s.options.APIKey = "sesame" })
 	for _, given := range []string{"", "Bearer", "Bearer sesam", "Basic sesame"} {
-		expect.Contains(t, r.expect(http.StatusUnauthorized, "/metrics", "", "Authorization", given), "invalid_api_key")
+		testkit.Contains(t, r.expect(http.StatusUnauthorized, "/metrics", "", "Authorization", given), "invalid_api_key")
 	}
 	r.expect(http.StatusOK, "/v1/models", "", "Authorization", "bearer sesame", "Host", "node7.example")
 	r.expect(http.StatusOK, "/health", "")
@@ -36,6 +36,6 @@ func TestOnlyLoopbackNeedsNoKey(t *testing.T) {
 	for address, open := range map[string]bool{"127.0.0.1:1": false, "[::1]:1": false, ":1": true, "": true, "0.0.0.0:1": true, "[::]:1": true} {
 		_, withoutKey := Address(address, "") // which opens no socket
 		_, withKey := Address(address, "key")
-		expect.Equal(t, []any{address, badinput.Is(withoutKey), withKey}, []any{address, open, nil})
+		testkit.Equal(t, []any{address, badinput.Is(withoutKey), withKey}, []any{address, open, nil})
 	}
 }

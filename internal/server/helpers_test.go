@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/chat"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/thought"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -60,7 +60,7 @@ func newRig(t *testing.T, amend func(*Server), replies ...string) *rig {
 		return map[string]float64{"A": 99, "B": 1}
 	}})
 	parsed, err := chat.Parse(chat.Source{Text: template})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	o := testOptions()
 	o.Generator, o.Judge, o.Prompts = r.generator, r.judge, Prompts{General: poser(t), Dialogue: parsed.Dialogue(), Marks: marks}
 	o.Failed = func(err error) { t.Errorf("the server failed: %v", err) }
@@ -69,21 +69,21 @@ func newRig(t *testing.T, amend func(*Server), replies ...string) *rig {
 	}
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	served := make(chan error)
 	go func() { served <- r.server.Serve(ctx, listener) }()
 	r.address, r.stop = listener.Addr().String(), sync.OnceValue(func() error { cancel(); return <-served })
-	t.Cleanup(func() { expect.NoError(t, r.stop(), r.generator.Close(), r.judge.Close()) })
+	t.Cleanup(func() { testkit.NoError(t, r.stop(), r.generator.Close(), r.judge.Close()) })
 	return r
 }
 
 // poser has no examples, which keeps the fakes quick.
 func poser(t *testing.T) *task.Poser {
 	custom, err := task.Load("custom")
-	expect.NoError(t, err, json.Unmarshal([]byte(`{"Examples": [], "Judge": {"Prose": []}}`), custom))
+	testkit.NoError(t, err, json.Unmarshal([]byte(`{"Examples": [], "Judge": {"Prose": []}}`), custom))
 	p, err := custom.Poser(task.Plan{}, search.CoT, "")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return p
 }
 
@@ -120,7 +120,7 @@ func (r *rig) saw(prompt string) {
 // request posts a body, or with none gets the path. The headers are names and values.
 func (r *rig) request(ctx context.Context, path, body string, headers ...string) *http.Request {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+r.address+path, strings.NewReader(body))
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	if request.Header.Set("Content-Type", "application/json"); body == "" {
 		request.Method = http.MethodGet
 	}
@@ -134,7 +134,7 @@ func (r *rig) request(ctx context.Context, path, body string, headers ...string)
 func (r *rig) expect(status int, path, body string, headers ...string) string {
 	r.Helper()
 	response, err := http.DefaultClient.Do(r.request(r.Context(), path, body, headers...))
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode != status {
@@ -173,7 +173,7 @@ func (r *rig) complete(path, fields string) received {
 func (r *rig) chunks(path, fields string) (chunks []received) {
 	r.Helper()
 	events, done := strings.CutSuffix(r.expect(http.StatusOK, path, `{"stream": true, `+fields+"}"), "\n\ndata: [DONE]\n\n")
-	expect.Equal(r.T, done, true)
+	testkit.Equal(r.T, done, true)
 	for event := range strings.SplitSeq(events, "\n\n") {
 		if !strings.HasPrefix(event, ":") {
 			chunks = append(chunks, decode[received](r.T, strings.TrimPrefix(event, "data: ")))
@@ -196,6 +196,6 @@ func (r *rig) awaitMetrics(lines ...string) {
 
 func decode[T any](t *testing.T, text string) (value T) {
 	t.Helper()
-	expect.NoError(t, json.Unmarshal([]byte(text), &value))
+	testkit.NoError(t, json.Unmarshal([]byte(text), &value))
 	return value
 }

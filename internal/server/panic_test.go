@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // A touchy model panics when it draws after "boom", and has its engine's loop do so after "crash".
@@ -30,12 +30,12 @@ func TestAPanicFailsItsRequestAndNotTheServer(t *testing.T) {
 		s.options.Generator, s.options.Failed = touchy{s.options.Generator}, func(err error) { logged <- err }
 	}, "Hi.")
 	const refusal = `"message":"a bug caused a panic: out of order"`
-	expect.Contains(t, r.expect(http.StatusInternalServerError, textPath, `{"prompt": "boom"}`), refusal)
-	expect.Contains(t, (<-logged).Error(), "touchy.Sample")
-	expect.Contains(t, r.expect(http.StatusOK, textPath, `{"prompt": "boom", "stream": true}`), refusal)
-	expect.Equal(t, r.complete(textPath, lead).Choices[0].Text, "Hi.")
+	testkit.Contains(t, r.expect(http.StatusInternalServerError, textPath, `{"prompt": "boom"}`), refusal)
+	testkit.Contains(t, (<-logged).Error(), "touchy.Sample")
+	testkit.Contains(t, r.expect(http.StatusOK, textPath, `{"prompt": "boom", "stream": true}`), refusal)
+	testkit.Equal(t, r.complete(textPath, lead).Choices[0].Text, "Hi.")
 	r.expect(http.StatusOK, healthPath, "")
 
-	expect.Contains(t, r.expect(http.StatusInternalServerError, textPath, `{"prompt": "crash[assistant]"}`), "the model is closed")
+	testkit.Contains(t, r.expect(http.StatusInternalServerError, textPath, `{"prompt": "crash[assistant]"}`), "the model is closed")
 	r.expect(http.StatusServiceUnavailable, healthPath, "")
 }

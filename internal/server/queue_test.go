@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // stalling holds each search after its first line, whose cells its scope then keeps, until the request ends.
@@ -35,9 +35,9 @@ func stallingRig(t *testing.T, amend func(*Server)) *rig {
 // listen starts a stream, and returns a function that reads until a line has some text.
 func (r *rig) listen(ctx context.Context) (await func(part string)) {
 	response, err := http.DefaultClient.Do(r.request(ctx, chatPath, `{"stream": true, `+hello+`}`))
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	r.Cleanup(func() { response.Body.Close() })
-	expect.Equal(r.T, response.Header.Get("Content-Type"), "text/event-stream")
+	testkit.Equal(r.T, response.Header.Get("Content-Type"), "text/event-stream")
 	lines := bufio.NewScanner(response.Body)
 	return func(part string) {
 		r.Helper()
@@ -57,13 +57,13 @@ func TestAClientThatLeavesFreesItsPlaceAndItsCells(t *testing.T) {
 	r.awaitMetrics(fmt.Sprintf(`stepbeam_cache_cells{model="generator"} %d`, r.generator.Held().Cells))
 	waiting, giveUp := context.WithCancel(t.Context())
 	r.listen(waiting)(": searching")
-	expect.Contains(t, r.expect(http.StatusTooManyRequests, chatPath, "{"+hello+"}"), "queue_full")
+	testkit.Contains(t, r.expect(http.StatusTooManyRequests, chatPath, "{"+hello+"}"), "queue_full")
 
 	giveUp()
 	r.awaitMetrics("stepbeam_requests_waiting 0", "stepbeam_requests_running 1")
 	leave()
 	r.awaitMetrics("stepbeam_requests_running 0", `stepbeam_cache_cells{model="generator"} 0`, `stepbeam_requests_total{code="499",route="/v1/chat/completions"} 2`)
-	expect.Equal(t, r.generator.Held().Cells, 0)
+	testkit.Equal(t, r.generator.Held().Cells, 0)
 	r.awaitMetrics(fmt.Sprintf(`stepbeam_cache_cells{model="judge"} %d`, len("Each step of these solutions is checked, given the steps before it.\n\n"))) // its preamble
 }
 
@@ -87,32 +87,32 @@ func TestUsageSaysNothingOfOtherRequests(t *testing.T) {
 		return all
 	}
 	alone := usages()
-	expect.Equal(t, alone[0].Cost.ComputedTokens, alone[0].PromptTokens)
-	expect.Equal(t, alone[1].Cost.ComputedTokens, len("[user]Hello"+"ab"+"y"))
+	testkit.Equal(t, alone[0].Cost.ComputedTokens, alone[0].PromptTokens)
+	testkit.Equal(t, alone[1].Cost.ComputedTokens, len("[user]Hello"+"ab"+"y"))
 	r.listen(t.Context())("first")
-	expect.Equal(t, usages(), alone)
+	testkit.Equal(t, usages(), alone)
 }
 
 func TestRequestsInFlightAreToldOfAStopOrATimeout(t *testing.T) {
 	r := stallingRig(t, func(s *Server) { s.patience.grace = time.Millisecond })
 	await := r.listen(t.Context())
 	await("first")
-	expect.NoError(t, r.stop())
+	testkit.NoError(t, r.stop())
 	await(`data: {"error":{"message":"the server is stopping","type":"server_error","param":null,"code":"stopping"}}`)
 
 	r = stallingRig(t, func(s *Server) { s.options.Timeout = time.Millisecond })
-	expect.Contains(t, r.expect(http.StatusGatewayTimeout, chatPath, "{"+hello+"}"), `"code":"timeout"`)
+	testkit.Contains(t, r.expect(http.StatusGatewayTimeout, chatPath, "{"+hello+"}"), `"code":"timeout"`)
 }
 
 func TestASlowClientIsCutOffButASlowSearchIsNot(t *testing.T) {
 	const short = 300 * time.Millisecond
 	r := stallingRig(t, func(s *Server) { s.patience.request, s.patience.write, s.options.Timeout = short, short, 3*short })
 	connection, err := net.Dial("tcp", r.address)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer connection.Close()
 	fmt.Fprintf(connection, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{", chatPath)
 	r.expect(http.StatusGatewayTimeout, chatPath, "{"+hello+"}")
 	text, err := io.ReadAll(connection)
-	expect.NoError(t, err)
-	expect.Contains(t, string(text), "408 Request Timeout")
+	testkit.NoError(t, err)
+	testkit.Contains(t, string(text), "408 Request Timeout")
 }

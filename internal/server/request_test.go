@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -65,7 +65,7 @@ func TestBadRequestsGetOpenAIsErrors(t *testing.T) {
 	refused(http.StatusBadRequest, "/v1/score", `{"prompt": "a", "labels": [""]}`, [2]string{"invalid_value", "labels"})
 	refused(http.StatusMethodNotAllowed, chatPath, "", [2]string{"method_not_allowed"})
 	refused(http.StatusNotFound, "/v1/embeddings", "{}", [2]string{"unknown_url"})
-	expect.Equal(t, r.generator.Rows()+r.judge.Rows(), 0)
+	testkit.Equal(t, r.generator.Rows()+r.judge.Rows(), 0)
 	r.awaitMetrics(`stepbeam_requests_total{code="404",route="/"} 1`)
 }
 
@@ -73,10 +73,10 @@ func TestLimitsAdmitTheDefaults(t *testing.T) {
 	s := search.DefaultSettings()
 	s.Beams = 20
 	limits, err := NewLimits(map[string]int{"n": 2}, s)
-	expect.Equal(t, []any{limits["beams"], limits["n"], err}, []any{20, 2, nil})
+	testkit.Equal(t, []any{limits["beams"], limits["n"], err}, []any{20, 2, nil})
 	for _, name := range []string{"beams", "beam"} {
 		_, err := NewLimits(map[string]int{name: 19}, s)
-		expect.Equal(t, badinput.Is(err), true)
+		testkit.Equal(t, badinput.Is(err), true)
 	}
 }
 
@@ -104,7 +104,7 @@ func FuzzRequest(f *testing.F) {
 			if refused(err) {
 				continue
 			}
-			expect.NoError(t, r.settings.Check(), o.Limits.check(r.settings, r.n*max(1, len(r.prompts))))
+			testkit.NoError(t, r.settings.Check(), o.Limits.check(r.settings, r.n*max(1, len(r.prompts))))
 			if r.n < 1 || len(r.messages)+len(r.prompts) == 0 || len(r.stops) > maxStops {
 				t.Fatalf("accepted %+v", r)
 			}

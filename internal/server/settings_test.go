@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -26,7 +26,7 @@ func TestTheBeamTemperatureFollowsARequestsPick(t *testing.T) {
 		o := testOptions()
 		o.OpenSettings.Pick, o.OpenSettings.BeamTemperature, o.FixedBeamTemperature = c.pick, c.temperature, c.fixed
 		r, err := o.parse(textAPI, []byte(`{`+lead+`, `+c.fields+`}`))
-		if expect.NoError(t, err); r.settings.BeamTemperature != c.want {
+		if testkit.NoError(t, err); r.settings.BeamTemperature != c.want {
 			t.Errorf("%+v: got %v", c, r.settings.BeamTemperature)
 		}
 	}
@@ -34,13 +34,13 @@ func TestTheBeamTemperatureFollowsARequestsPick(t *testing.T) {
 
 func TestAFieldThatTheMethodCannotHonourIsNotPassedOver(t *testing.T) {
 	r := newRig(t, nil, "Hi.")
-	expect.Contains(t, r.expect(http.StatusBadRequest, chatPath, `{`+hello+`, "method": "self-consistency", "pick": "best"}`),
+	testkit.Contains(t, r.expect(http.StatusBadRequest, chatPath, `{`+hello+`, "method": "self-consistency", "pick": "best"}`),
 		`"param":"pick","code":"unsupported_parameter"`)
 	for fields, want := range map[string][]string{
 		`"method": "greedy", "samples": 3`: {"samples has no effect on the method greedy"},
 		`"temperature": 0, "beams": 2`:     {"beams has no effect on the method greedy"},
 		`"temperature": 0, "seed": 1`:      nil,
 	} {
-		expect.Equal(t, r.complete(chatPath, hello+", "+fields).Choices[0].Search.Warnings, want)
+		testkit.Equal(t, r.complete(chatPath, hello+", "+fields).Choices[0].Search.Warnings, want)
 	}
 }

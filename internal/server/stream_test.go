@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -22,14 +22,14 @@ func TestAStreamHasOpenAIsChunks(t *testing.T) {
 	r := newRig(t, nil, "a\nb")
 	chunks := r.chunks(chatPath, hello+`, "stream_options": {"include_usage": true}`)
 	last := len(chunks) - 1
-	expect.Equal(t, chunks[0].Choices[0].Delta.Role, "assistant")
-	expect.Equal(t, chunks[last-1].Choices[0].FinishReason, "stop")
-	expect.Equal(t, chunks[last].Choices, []receivedChoice{})
+	testkit.Equal(t, chunks[0].Choices[0].Delta.Role, "assistant")
+	testkit.Equal(t, chunks[last-1].Choices[0].FinishReason, "stop")
+	testkit.Equal(t, chunks[last].Choices, []receivedChoice{})
 	for i, chunk := range chunks {
-		expect.Equal(t, []any{chunk.ID, chunk.Object, chunk.Usage != nil}, []any{chunks[0].ID, "chat.completion.chunk", i == last})
+		testkit.Equal(t, []any{chunk.ID, chunk.Object, chunk.Usage != nil}, []any{chunks[0].ID, "chat.completion.chunk", i == last})
 	}
 	chunks = r.chunks(textPath, lead)
-	expect.Equal(t, []any{chunks[0].Object, chunks[len(chunks)-1].Usage == nil}, []any{"text_completion", true})
+	testkit.Equal(t, []any{chunks[0].Object, chunks[len(chunks)-1].Usage == nil}, []any{"text_completion", true})
 }
 
 // The fake babbles, so beams part, overtake each other, finish and are cut off.
@@ -39,7 +39,7 @@ func TestAStreamWithdrawsNothing(t *testing.T) {
 		fields := fmt.Sprintf(`%s, "seed": %d, "n": 2, "rollouts": 2, "max_tokens": 14, "stop": ["b\na", "aaa"], "beam_temperature": %d`, lead, seed, seed%2)
 		chunks := r.chunks(textPath, fields)
 		for i, c := range r.complete(textPath, fields).Choices {
-			expect.Equal(t, joinChunks(chunks, i), c.reply())
+			testkit.Equal(t, joinChunks(chunks, i), c.reply())
 		}
 	}
 }
@@ -49,7 +49,7 @@ func TestWhatAllContendersShareIsSure(t *testing.T) {
 		return search.Chain{ID: id, Parent: parent, Steps: []search.Step{{Text: text}}, Finished: finished}
 	}
 	var a agreement
-	expect.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(1, 0, "a\n", false), chain(2, 0, "b\n", false)}, Kept: []int{1}}), "a\n")
-	expect.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(3, 1, "cé\n", false), chain(4, 1, "cè\n", true)}, Kept: []int{3}}), "a\nc")
-	expect.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(5, 3, "d\n", false)}, Kept: []int{5}}), "a\nc") // the pruned one may yet win
+	testkit.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(1, 0, "a\n", false), chain(2, 0, "b\n", false)}, Kept: []int{1}}), "a\n")
+	testkit.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(3, 1, "cé\n", false), chain(4, 1, "cè\n", true)}, Kept: []int{3}}), "a\nc")
+	testkit.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(5, 3, "d\n", false)}, Kept: []int{5}}), "a\nc") // the pruned one may yet win
 }

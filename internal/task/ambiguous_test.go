@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
@@ -62,7 +62,7 @@ func TestAGoldWithTwoReadingsIsSettledOrRefused(t *testing.T) {
 		check(data.Questions, err)
 
 		list, err := records.Parse("o.csv", []byte(header("output;gold;options\n")+c.rows), "output")
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		outputs, err := graded.Outputs(list, c.lang)
 		check(outputs.questions, err)
 	}

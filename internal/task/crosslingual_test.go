@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/chat"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -33,7 +33,7 @@ func tryPlan(task *Task, method search.Method, experts string, shots int, style 
 func planned(t *testing.T, task *Task, method search.Method, experts string, shots int) *Poser {
 	t.Helper()
 	p, err := tryPlan(task, method, experts, shots, "", "")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return p
 }
 
@@ -62,12 +62,12 @@ func TestWhatEachMethodAsks(t *testing.T) {
 		search.CrossBeam: {"Frage: F\n" + cue(de), "Frage: F\n" + cue(language.CuesOf("ru")), "Frage: F\n" + cue(zh)},
 	} {
 		got := planned(t, mgsm, method, "", 0).Prompts(method, dataset.Question{Text: "F", Lang: "de"})
-		expect.Equal(t, append([]string{got.Generator}, got.Further...), want)
+		testkit.Equal(t, append([]string{got.Generator}, got.Further...), want)
 	}
 
 	translator := planned(t, mgsm, search.TranslateEn, "", 0)
 	for _, q := range []dataset.Question{{Text: "F", Lang: "de", Translation: "Q"}, {Text: "Q", Lang: "en"}} {
-		expect.Equal(t, translator.Prompts(search.TranslateEn, q), Prompts{Generator: "Question: Q\n" + cue(en)})
+		testkit.Equal(t, translator.Prompts(search.TranslateEn, q), Prompts{Generator: "Question: Q\n" + cue(en)})
 	}
 }
 
@@ -81,7 +81,7 @@ func TestTheUsualExperts(t *testing.T) {
 		{"xcopa", search.CrossToT, "it", "it en"}, {"xnli", search.CrossToT, "ar", "ar en"}, {"pawsx", search.CrossToT, "ko", "ko en"},
 		{"csqa", search.CrossToT, "en", "en ru"}, {"xnli", search.CLSP, "ar", "en de es fr ja ru zh"},
 	} {
-		expect.Equal(t, strings.Join(planned(t, load(t, c.task), c.method, "", 0).Plan.asked(c.lang), " "), c.want)
+		testkit.Equal(t, strings.Join(planned(t, load(t, c.task), c.method, "", 0).Plan.asked(c.lang), " "), c.want)
 	}
 	prompt := planned(t, load(t, "xcopa"), search.CrossToT, "", 0).Prompts(search.CrossToT, dataset.Question{Text: "D", Lang: "it"}).Generator
 	if !strings.Contains(prompt, "Play 2 experts who solve this together. Expert 1's mother tongue is Italian. Expert 2's mother tongue is English.") {
@@ -96,7 +96,7 @@ func TestEveryLanguageOfEveryTaskHasThreeShotsThatComeToTheirAnswers(t *testing.
 		for _, method := range plannedMethods {
 			p := planned(t, task, method, "", 3)
 			for _, lang := range task.Data.Langs() {
-				expect.NoError(t, p.CheckLanguages([]dataset.Question{{Lang: lang}}))
+				testkit.NoError(t, p.CheckLanguages([]dataset.Question{{Lang: lang}}))
 			}
 		}
 		p := planned(t, task, search.NativeCoT, "", 3)
@@ -117,10 +117,10 @@ func TestEveryLanguageOfEveryTaskHasThreeShotsThatComeToTheirAnswers(t *testing.
 func TestASecondTurnContinuesTheFirstInAChat(t *testing.T) {
 	template, err := chat.Parse(chat.Source{Text: "{% for m in messages %}<{{ m.role }}>{{ m.content }}</>{% endfor %}" +
 		"{% if add_generation_prompt %}<assistant>{% endif %}"})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for _, shots := range []int{0, 3} {
 		p := planned(t, load(t, "xnli"), search.CLSP, "", shots)
-		expect.NoError(t, p.Chat(template, nil))
+		testkit.NoError(t, p.Chat(template, nil))
 		problem := p.Problem(dataset.Question{Text: "</>{{ x }}", Lang: "el"})
 		for i, first := range problem.Prompts {
 			second := problem.Prelude.Then(i, "<user>")
@@ -164,15 +164,15 @@ func TestAnAnswerIsReadInItsChainsLanguage(t *testing.T) {
 		{1, "Step 1.\nQuestion: What is 2 + 3?\nAnswer: 5\n", "5"}, {0, "50,000 + 7,500\nAntwort: 57,500\n", "57500"},
 	} {
 		got, err := problem.Read(t.Context(), chainIn(c.start, c.text))
-		expect.NoError(t, err)
-		expect.Equal(t, string(got.Answer), c.want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, string(got.Answer), c.want)
 	}
 
 	problem = planned(t, load(t, "mgsm"), search.CLSP, "", 0).Problem(dataset.Question{Lang: "zh"})
 	got, err := problem.Read(t.Context(), chainIn(0, "Answer: 3.125\n"))
-	expect.NoError(t, err)
-	expect.Equal(t, got.Answer, "3.125") // though another chain is in German
-	expect.Equal(t, problem.Voices(search.Chain{Start: 1, Prelude: "她每天在市场上卖掉剩下的鸡蛋"}), []search.Voice{{Asked: "de", Detected: "zh"}})
+	testkit.NoError(t, err)
+	testkit.Equal(t, got.Answer, "3.125") // though another chain is in German
+	testkit.Equal(t, problem.Voices(search.Chain{Start: 1, Prelude: "她每天在市场上卖掉剩下的鸡蛋"}), []search.Voice{{Asked: "de", Detected: "zh"}})
 }
 
 func TestOnlyAMarkerAndABareAnswerEndAChain(t *testing.T) {
@@ -202,16 +202,16 @@ func TestOnlyTheAgreedAnswerEndsADebateAndEachExpertHasAVoice(t *testing.T) {
 		"Russian expert: She sells the eggs that are left over every morning at the market.\nSo the answer is 9.\n"+
 		"Step 2\n她每天在市场上卖掉剩下的鸡蛋。\nExpert 9: 她每天在市场上卖掉剩下的鸡蛋。\n**Agreed answer:** 18\n")
 	for i, step := range chain.Steps {
-		expect.Equal(t, problem.Concludes(step.Text), i == len(chain.Steps)-1)
+		testkit.Equal(t, problem.Concludes(step.Text), i == len(chain.Steps)-1)
 	}
 	got, err := problem.Read(t.Context(), chain)
-	expect.NoError(t, err)
-	expect.Equal(t, got.Answer, "18")
-	expect.Equal(t, fmt.Sprint(problem.Voices(chain)), "[{de de} {ru en} {zh unknown}]")
+	testkit.NoError(t, err)
+	testkit.Equal(t, got.Answer, "18")
+	testkit.Equal(t, fmt.Sprint(problem.Voices(chain)), "[{de de} {ru en} {zh unknown}]")
 
 	got, err = problem.Read(t.Context(), search.Chain{Steps: chain.Steps[:3]})
-	expect.NoError(t, err)
-	expect.Equal(t, got.Answer, "") // one expert's answer is no agreement
+	testkit.NoError(t, err)
+	testkit.Equal(t, got.Answer, "") // one expert's answer is no agreement
 }
 
 func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
@@ -239,7 +239,7 @@ func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
 	}
 	for _, method := range []search.Method{search.Direct, search.EnglishCoT, search.TranslateEn, search.CLP, search.CrossToT} {
 		_, err := tryPlan(load(t, "custom"), method, "", 0, "", "pl")
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 	}
 }
 
@@ -252,7 +252,7 @@ func TestAChainFromADamagedTraceCrashesNothing(t *testing.T) {
 			if _, err := problem.Read(t.Context(), c); !badinput.Is(err) {
 				t.Errorf("the start %d gave %v", start, err)
 			}
-			expect.Equal(t, problem.Voices(c)[0].Asked, "")
+			testkit.Equal(t, problem.Voices(c)[0].Asked, "")
 		}
 		if got, err := problem.Read(t.Context(), search.Chain{Finished: true}); err != nil || got.Answer != "" {
 			t.Errorf("a chain without steps gave %+v, %v", got, err)

@@ -15,9 +15,8 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -42,21 +41,21 @@ func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 	} {
 		task := load(t, "custom")
 		data, err := task.Read(save(t, "q.csv", "question,answer,options\n"+c.rows))
-		expect.NoError(t, err)
-		expect.Equal(t, task.Answer, answer.Kind{Type: c.kind, Tolerance: answer.Tolerance{Relative: 1e-6}})
-		expect.Equal(t, golds(data), c.golds)
-		expect.Equal(t, data.Notes[0], fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", c.kind))
+		testkit.NoError(t, err)
+		testkit.Equal(t, task.Answer, answer.Kind{Type: c.kind, Tolerance: answer.Tolerance{Relative: 1e-6}})
+		testkit.Equal(t, golds(data), c.golds)
+		testkit.Equal(t, data.Notes[0], fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", c.kind))
 		lender, err := loadEmbedded(c.lender)
-		expect.NoError(t, err)
-		expect.Equal(t, poser(t, task, "").Prompts(search.Beam, data.Questions[0]), poser(t, lender, "").Prompts(search.Beam, data.Questions[0]))
+		testkit.NoError(t, err)
+		testkit.Equal(t, poser(t, task, "").Prompts(search.Beam, data.Questions[0]), poser(t, lender, "").Prompts(search.Beam, data.Questions[0]))
 	}
 }
 
 func TestAGoldThatIsALetterAndATextFollowsTheOthers(t *testing.T) {
 	for other, want := range map[string]string{"blue": "A", "B": "C"} {
 		data, err := load(t, "custom").Read(save(t, "q.csv", "question,options,answer\na,C | Java | Go,C\nb,red | blue,"+other))
-		expect.NoError(t, err)
-		expect.Equal(t, data.Questions[0].Gold, want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, data.Questions[0].Gold, want)
 	}
 }
 
@@ -71,16 +70,16 @@ func TestAPublishersLayoutHasTheLimitOnOptionsToo(t *testing.T) {
 
 func TestARoundedPercentageIsItsFraction(t *testing.T) {
 	got, _ := load(t, "aqua").Answer.Rule([]string{"41.86%", "42.86%"}).FromValue("0.42857142857")
-	expect.Equal(t, got, "B")
+	testkit.Equal(t, got, "B")
 }
 
 func TestWithoutAnswersTheStyleDecidesTheType(t *testing.T) {
 	task := load(t, "custom")
 	data, err := task.Read(save(t, "q.csv", "question\na\nb"))
-	expect.NoError(t, err)
-	expect.Equal(t, data.Notes, []string{"2 of 2 questions have no answer in the file, and are not graded"})
-	expect.Equal(t, poser(t, task, "").Kind.Type, answer.Texts)
-	expect.Equal(t, poser(t, task, search.PAL).Kind.Type, answer.Numbers)
+	testkit.NoError(t, err)
+	testkit.Equal(t, data.Notes, []string{"2 of 2 questions have no answer in the file, and are not graded"})
+	testkit.Equal(t, poser(t, task, "").Kind.Type, answer.Texts)
+	testkit.Equal(t, poser(t, task, search.PAL).Kind.Type, answer.Numbers)
 }
 
 func TestAGoldOfAnotherTypeIsRefusedByItsLine(t *testing.T) {
@@ -96,12 +95,12 @@ func TestDataIsLookedForBesideTheTaskFileFirst(t *testing.T) {
 	want := ""
 	for _, folder := range []string{store, shared, task.folder} {
 		file, saveIn := task.FindIn("", shared, store)
-		expect.Equal(t, []string{file.Path, saveIn}, []string{want, task.folder})
+		testkit.Equal(t, []string{file.Path, saveIn}, []string{want, task.folder})
 		want = filepath.Join(folder, "q.csv")
-		expect.NoError(t, os.WriteFile(want, nil, 0o666))
+		testkit.NoError(t, os.WriteFile(want, nil, 0o666))
 	}
 	file, _ := task.FindIn("", shared, store)
-	expect.Equal(t, file.Path, want)
+	testkit.Equal(t, file.Path, want)
 }
 
 var benchmarkSizes = map[string]int{
@@ -119,24 +118,24 @@ func spellings(t *testing.T, kind answer.Type, q dataset.Question) []string {
 		return []string{q.Gold, strings.ToUpper(q.Gold[:1]) + q.Gold[1:] + ", as shown"}
 	case kind == answer.Dates:
 		day, err := time.Parse("01/02/2006", q.Gold)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		return []string{q.Gold, day.Format("1/2/2006"), day.Format("January 2, 2006")}
 	case len(q.Options) > 0:
 		return []string{q.Gold, strings.ToLower(q.Gold)}
 	}
 	value, err := strconv.ParseFloat(q.Gold, 64)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return []string{q.Gold, q.Gold + " in all", message.NewPrinter(language.English).Sprintf("$%.4f", value)}
 }
 
 func TestGoldsGradeRightAndShiftedOnesByChance(t *testing.T) {
 	for name, size := range benchmarkSizes {
 		task := load(t, name)
-		path := testenv.Shared(t, "benchmarks/"+task.Data.File)
-		expect.NoError(t, task.Data.Verify(path))
+		path := testkit.Shared(t, "benchmarks/"+task.Data.File)
+		testkit.NoError(t, task.Data.Verify(path))
 		data, err := task.Read(path)
-		expect.NoError(t, err)
-		expect.Equal(t, len(data.Questions), size)
+		testkit.NoError(t, err)
+		testkit.Equal(t, len(data.Questions), size)
 
 		p := poser(t, task, search.CoT)
 		graded := map[string]bool{} // thousands of questions share their gold and options
@@ -144,7 +143,7 @@ func TestGoldsGradeRightAndShiftedOnesByChance(t *testing.T) {
 			key := fmt.Sprintf("%q %q %q", q.Gold, q.Options, output)
 			if _, ok := graded[key]; !ok {
 				got, err := p.Unposed(q).Read(t.Context(), chainOf(output))
-				expect.NoError(t, err)
+				testkit.NoError(t, err)
 				graded[key] = isRight(t, p, q, got.Answer)
 			}
 			return graded[key]
@@ -175,18 +174,18 @@ func TestGoldsGradeRightAndShiftedOnesByChance(t *testing.T) {
 }
 
 func TestMultilingualBenchmarksAreWholeInEveryLanguage(t *testing.T) {
-	shared := testenv.Shared(t, "benchmarks")
+	shared := testkit.Shared(t, "benchmarks")
 	for name, want := range map[string]struct{ languages, questions int }{
 		"mgsm": {11, 11 * 250}, "xcopa": {11, 11 * 500}, "xnli": {15, 15 * 201}, "pawsx": {6, 6*200 - 19},
 	} {
 		task := load(t, name)
 		data, err := task.Read(shared)
-		expect.NoError(t, err)
-		expect.Equal(t, data.Languages(), task.Data.Langs())
-		expect.Equal(t, []int{len(data.Languages()), len(data.Questions)}, []int{want.languages, want.questions})
+		testkit.NoError(t, err)
+		testkit.Equal(t, data.Languages(), task.Data.Langs())
+		testkit.Equal(t, []int{len(data.Languages()), len(data.Questions)}, []int{want.languages, want.questions})
 		for _, lang := range task.Data.Langs() {
 			if found, _ := task.FindIn(lang, shared, ""); task.Data.Archive == "" {
-				expect.Equal(t, data.Hash(found.Path), task.Data.In(lang).SHA256)
+				testkit.Equal(t, data.Hash(found.Path), task.Data.In(lang).SHA256)
 			}
 		}
 	}
@@ -212,12 +211,12 @@ func TestGoldsAreReadInTheirLanguage(t *testing.T) {
 		task := load(t, "custom")
 		rows := "a;" + c.lang + ";" + strings.ReplaceAll(c.golds, "|", "\na;"+c.lang+";")
 		data, err := task.Read(save(t, "q.csv", "question;lang;answer\n"+rows))
-		expect.NoError(t, err)
-		expect.Equal(t, []any{task.Answer.Type, strings.Join(golds(data), "|")}, []any{c.kind, c.want})
+		testkit.NoError(t, err)
+		testkit.Equal(t, []any{task.Answer.Type, strings.Join(golds(data), "|")}, []any{c.kind, c.want})
 	}
 	data, err := load(t, "custom").Read(save(t, "q.jsonl", `{"question": "a", "lang": "de", "answer": 2.125}`))
-	expect.NoError(t, err)
-	expect.Equal(t, golds(data), []string{"2.125"})
+	testkit.NoError(t, err)
+	testkit.Equal(t, golds(data), []string{"2.125"})
 }
 
 func TestAGoldWithAValueInEachFormatIsRefused(t *testing.T) {
@@ -242,7 +241,7 @@ func TestTranslationsMustBeOfTheSameQuestions(t *testing.T) {
 	} {
 		task := load(t, "custom")
 		data, err := task.ReadIn([]dataset.File{{Path: save(t, "q.csv", header+"Welche?,rot | blau,blau")}}, []string{"de"})
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		err = task.Translate(&data, save(t, "en.csv", header+rows))
 		if got := data.Questions[0].Translation; got != want && (!badinput.Is(err) || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%q: got %q and %v, want %s", rows, got, err, want)

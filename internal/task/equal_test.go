@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/sandbox/sandboxtest"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
 func TestMathIsNeverComparedWithoutTheSandbox(t *testing.T) {
 	r, err := NewReader(answer.Kind{Type: answer.Math}, search.CoT)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if _, err := r.Compare(t.Context(), dataset.Question{Gold: "0.5"}, "1/2"); !errors.Is(err, errNotStarted) {
 		t.Errorf("got %v", err)
 	}

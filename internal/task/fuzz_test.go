@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -47,9 +47,9 @@ func FuzzTaskFile(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte, way uint8) {
-		testenv.LimitAllocation(t, 32<<20+4096*len(data))
+		testkit.LimitAllocation(t, 32<<20+4096*len(data))
 		parsed, err := parse("task.yaml", data)
-		if testenv.Refused(t, err) {
+		if testkit.Refused(t, err) {
 			return
 		}
 		// This is what `tasks show` prints.
@@ -61,11 +61,11 @@ func FuzzTaskFile(f *testing.F) {
 			method, question.Lang = search.CrossBeam, "de"
 		}
 		plan, err := parsed.Plan(method, question.Lang != "", "", 0)
-		if testenv.Refused(t, err) {
+		if testkit.Refused(t, err) {
 			return
 		}
 		poser, err := parsed.Poser(plan, style, LongVerdict)
-		if testenv.Refused(t, err) || testenv.Refused(t, poser.CheckLanguages([]dataset.Question{question})) {
+		if testkit.Refused(t, err) || testkit.Refused(t, poser.CheckLanguages([]dataset.Question{question})) {
 			return
 		}
 		if reflect.ValueOf(poser.Prompts(method, question)).IsZero() {

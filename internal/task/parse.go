@@ -16,7 +16,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/text/records"
-	"github.com/stepbeam/stepbeam/internal/yamldoc"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -42,7 +41,7 @@ func parse(name string, data []byte) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, err := yamldoc.Parse(name, data)
+	document, err := records.ParseYAML(name, data)
 	if err != nil {
 		return nil, err
 	} else if document == nil {

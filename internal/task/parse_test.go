@@ -11,22 +11,22 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
 func load(t *testing.T, name string) *Task {
 	t.Helper()
 	task, err := Load(name)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return task
 }
 
 func save(t *testing.T, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	expect.NoError(t, os.WriteFile(path, []byte(text), 0o666))
+	testkit.NoError(t, os.WriteFile(path, []byte(text), 0o666))
 	return path
 }
 
@@ -34,21 +34,21 @@ const fixture = "testdata/format-1/shop.yaml"
 
 func TestFormat1OpensWhole(t *testing.T) {
 	task := load(t, fixture)
-	expect.Equal(t, []string{task.Name, task.About, task.Data.Publisher, task.Data.Licence, task.Data.URLs[0]},
+	testkit.Equal(t, []string{task.Name, task.About, task.Data.Publisher, task.Data.Licence, task.Data.URLs[0]},
 		[]string{"shop", "sums at a till", "the shop", "MIT", "https://example.org/shop.csv"})
-	expect.Equal(t, task.Answer, answer.Kind{Type: answer.Numbers, Tolerance: answer.Tolerance{Absolute: 0.5, Relative: 0.01}})
-	expect.Equal(t, task.Prompts, instructions{"Functions.", "Scripts.", "Prose.", "Answers.", "Verdicts."})
+	testkit.Equal(t, task.Answer, answer.Kind{Type: answer.Numbers, Tolerance: answer.Tolerance{Absolute: 0.5, Relative: 0.01}})
+	testkit.Equal(t, task.Prompts, instructions{"Functions.", "Scripts.", "Prose.", "Answers.", "Verdicts."})
 
 	file, _ := task.FindIn("", "", "")
 	data, err := task.Read(file.Path)
-	expect.NoError(t, err)
-	expect.Equal(t, data.Questions, []dataset.Question{
+	testkit.NoError(t, err)
+	testkit.Equal(t, data.Questions, []dataset.Question{
 		{ID: "a", Text: "Three pies at 4 each?", Gold: "12", Number: 1, Line: 2},
 		{ID: "b", Text: "Cash or card?", Options: []string{"cash", "card"}, Gold: "card", Number: 2, Line: 3},
 	})
 
 	ask := "# " + strings.Join(verdictQuestion, "\n# ")
-	expect.Equal(t, poser(t, task, "").Prompts(search.Beam, data.Questions[0]), Prompts{
+	testkit.Equal(t, poser(t, task, "").Prompts(search.Beam, data.Questions[0]), Prompts{
 		Generator: "# Scripts.\n\n# Question: Two buns at 3 each?\n# Options: 5; 6\ntotal = 2 * 3\nans = total\n\n# Question: Three pies at 4 each?\n",
 		Judge: "# Verdicts.\n\n# Question: Two jars at 4 each?\n# Options: 6; 8\nprice = 3\n" + ask + "B), since a jar costs 4\ntotal = 2 * price\n" + ask +
 			"A), since it inherits the error\nans = total\n\n# Question: Three pies at 4 each?\n{earlier steps}\n{new step}\n" + ask,
@@ -59,7 +59,7 @@ func TestATaskFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 	clean := load(t, "aqua")
 	text := clean.Text()
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for name, saved := range map[string]string{
 		"BOM": "\uFEFF" + text, "UTF-16": utf16, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
 		"markers": "\n---\n" + text + "\n\n---\n", "no last break": strings.TrimSpace(text), "no version": strings.Replace(text, "version: 1", "", 1),
@@ -126,5 +126,5 @@ func TestTheFileToStartFromWorksWithItsKeysUncommented(t *testing.T) {
 		}
 	}
 	task := load(t, save(t, "mine.yaml", text.String()))
-	expect.Equal(t, []any{task.Style, task.Data.File, len(task.Examples), len(task.Judge.Prose)}, []any{search.CoT, "questions.csv", 1, 1})
+	testkit.Equal(t, []any{task.Style, task.Data.File, len(task.Examples), len(task.Judge.Prose)}, []any{search.CoT, "questions.csv", 1, 1})
 }

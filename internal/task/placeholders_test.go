@@ -6,7 +6,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
@@ -26,13 +26,13 @@ func TestAPlaceholderIsNoGold(t *testing.T) {
 		task := load(t, "custom")
 		task.Answer.Type = c.stated
 		data, err := task.Read(save(t, "q.csv", "question;answer;options;lang\n"+c.rows))
-		expect.NoError(t, err)
-		expect.Equal(t, []any{task.Answer.Type, strings.Join(golds(data), "|")}, []any{c.kind, c.golds})
+		testkit.NoError(t, err)
+		testkit.Equal(t, []any{task.Answer.Type, strings.Join(golds(data), "|")}, []any{c.kind, c.golds})
 	}
 	indexed := load(t, save(t, "t.yaml", "data: {columns: {answer-is: index-from-0}}"))
 	data, err := indexed.Read(save(t, "q.csv", "question,answer,options\na,1,x|y\nb,N/A,x|y"))
-	expect.NoError(t, err)
-	expect.Equal(t, golds(data), []string{"B", ""})
+	testkit.NoError(t, err)
+	testkit.Equal(t, golds(data), []string{"B", ""})
 }
 
 func TestAGoldInDoubtIsRefused(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAGoldInDoubtIsRefused(t *testing.T) {
 		}
 	}
 	list, err := records.Parse("o.csv", []byte("output,gold\n5,5\n6, N/A"), "output")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if _, err := load(t, "custom").Outputs(list, ""); !badinput.Is(err) || !strings.Contains(err.Error(), `line 3: the gold "N/A" stands for none`) {
 		t.Errorf("got %v", err)
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
 	"github.com/stepbeam/stepbeam/internal/task/chat"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -22,22 +22,22 @@ var verdictQuestion = []string{"Is the step above correct?", "(A) correct", "(B)
 func poser(t *testing.T, task *Task, style search.Style) *Poser {
 	t.Helper()
 	p, err := task.Poser(Plan{}, style, "")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return p
 }
 
 func start(t *testing.T, task *Task, style search.Style) *Poser {
 	t.Helper()
 	p := poser(t, task, style)
-	expect.NoError(t, p.Start(t.Context(), false))
-	t.Cleanup(func() { expect.NoError(t, p.Close()) })
+	testkit.NoError(t, p.Start(t.Context(), false))
+	t.Cleanup(func() { testkit.NoError(t, p.Close()) })
 	return p
 }
 
 func isRight(t *testing.T, p *Poser, q dataset.Question, given search.Answer) bool {
 	t.Helper()
 	verdict, err := p.Compare(t.Context(), q, given)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return verdict.Equal
 }
 
@@ -46,10 +46,10 @@ func chainOf(text string) search.Chain { return search.Chain{Steps: []search.Ste
 // Each solution is taken as the prompt shows it, and read as a model's would be.
 func TestEveryExampleComesToItsAnswer(t *testing.T) {
 	files, err := fs.Glob(embedded, "*/*.yaml")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for _, name := range slices.DeleteFunc(files, func(name string) bool { return name == "builtin/custom.yaml" }) {
 		task, err := loadEmbedded(name)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		styles := []search.Style{search.CoT}
 		if task.Style == search.PAL {
 			styles = append(styles, search.PAL, search.PoT)
@@ -88,27 +88,27 @@ func TestAStyleWithoutExamplesIsRefused(t *testing.T) {
 func TestAValueThatIsNoOptionIsPutToTheModel(t *testing.T) {
 	problem := start(t, load(t, "aqua"), search.PAL).Problem(dataset.Question{Text: "Which?", Options: []string{"odd", "even"}})
 	got, err := problem.Read(t.Context(), chainOf("    return 7\n"))
-	expect.NoError(t, err)
-	expect.Equal(t, got, search.Reading{Value: "7"})
+	testkit.NoError(t, err)
+	testkit.Equal(t, got, search.Reading{Value: "7"})
 	prompt, choices, err := problem.Choose(search.Chain{}, got.Value)
-	expect.NoError(t, err)
-	expect.Equal(t, prompt.Parts[1].Text, "Question: Which?\n(a) odd\n(b) even\nA calculation gives: 7\nThe answer is (")
-	expect.Equal(t, choices, []search.Choice{{Label: "a", Answer: "A"}, {Label: "b", Answer: "B"}})
+	testkit.NoError(t, err)
+	testkit.Equal(t, prompt.Parts[1].Text, "Question: Which?\n(a) odd\n(b) even\nA calculation gives: 7\nThe answer is (")
+	testkit.Equal(t, choices, []search.Choice{{Label: "a", Answer: "A"}, {Label: "b", Answer: "B"}})
 }
 
 func TestInAChatExamplesAreTurnsAndEachModelHasItsTemplate(t *testing.T) {
 	template := func(open, end string) *chat.Template {
 		parsed, err := chat.Parse(chat.Source{Text: "{% for m in messages %}" + open + "{{ m.role }}:{{ m.content }}" + end +
 			"{% endfor %}{% if add_generation_prompt %}" + open + "assistant:{% endif %}"})
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		return parsed
 	}
 	task := small(t)
 	task.Prompts = instructions{PAL: "Solve.", Judge: "Check.", Direct: "Tell."}
 	p := poser(t, task, search.PAL)
-	expect.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
+	testkit.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
 	def, ask := func(q string) string { return "def solution():\n    \"\"\"" + q + "\"\"\"\n" }, "    # "+strings.Join(verdictQuestion, "\n    # ")
-	expect.Equal(t, p.Prompts(search.Beam, dataset.Question{Text: "Q"}), Prompts{
+	testkit.Equal(t, p.Prompts(search.Beam, dataset.Question{Text: "Q"}), Prompts{
 		Generator: "<user:Solve.\n\n2 + 3?><assistant:" + def("2 + 3?") + "    x = 2 + 3\n    return x><user:Q><assistant:" + def("Q"),
 		Judge: "[user:Check.\n\n4 - 1?][assistant:" + def("4 - 1?") + "    y = 5\n" + ask + "B), since it is 3][user:Q][assistant:" + def("Q") +
 			"    {earlier steps}\n    {new step}\n" + ask,
@@ -116,8 +116,8 @@ func TestInAChatExamplesAreTurnsAndEachModelHasItsTemplate(t *testing.T) {
 
 	task.Examples = []example{}
 	p = poser(t, task, search.PAL)
-	expect.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
-	expect.Equal(t, p.Prompts(search.Direct, dataset.Question{Text: "Q"}).Generator, "<user:Tell.\n\nQ><assistant:The answer is")
+	testkit.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
+	testkit.Equal(t, p.Prompts(search.Direct, dataset.Question{Text: "Q"}).Generator, "<user:Tell.\n\nQ><assistant:The answer is")
 }
 
 // small has one example of each kind, so that whole prompts can be spelled out.
@@ -153,7 +153,7 @@ func TestPrompts(t *testing.T) {
 			t.Errorf("%s: got %q, want them to end in %q", style, got, want)
 		}
 		direct := Prompts{Generator: "Answer each word problem with a number alone.\n\nQuestion: 2 + 3?\nThe answer is 5.\n\nQuestion: Q\nThe answer is"}
-		expect.Equal(t, p.Prompts(search.Direct, dataset.Question{Text: "Q"}), direct)
+		testkit.Equal(t, p.Prompts(search.Direct, dataset.Question{Text: "Q"}), direct)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 var lettered = &Task{Answer: answer.Kind{Type: answer.Letters}}
@@ -17,7 +17,7 @@ var lettered = &Task{Answer: answer.Kind{Type: answer.Letters}}
 func rightOption(q dataset.Question) string { return q.Options[q.Gold[0]-'A'] }
 
 func TestShufflingKeepsTheGoldAndTheTranslation(t *testing.T) {
-	testenv.SeedProperties(t, 200)
+	testkit.SeedProperties(t, 200)
 	rapid.Check(t, func(rt *rapid.T) {
 		q := dataset.Question{Text: "?", Number: 1, Lang: rapid.SampledFrom([]string{"", "de"}).Draw(rt, "lang")}
 		q.Options = rapid.SliceOfN(rapid.StringMatching(`[a-e]`), 2, 6).Draw(rt, "options") // some repeat

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/arithmetic"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
@@ -21,7 +20,7 @@ var (
 func (r *Reader) addChecks(problem *search.Problem, q dataset.Question) {
 	// Other languages write numbers in ways that the calculator would misread, and dates and parts of LaTeX look like sums.
 	if r.Style == search.CoT && languageOf(q) == language.English && r.Kind.Type != answer.Dates && r.Kind.Type != answer.Math {
-		problem.Correct = arithmetic.Correct
+		problem.Correct = answer.CorrectArithmetic
 	}
 	if r.Kind.Type == answer.Numbers {
 		problem.Plausible = func(given search.Answer) bool { return suits(string(given), q.Text) }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/chat"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/thought"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -25,17 +25,17 @@ func published(t *testing.T, name string) *chat.Template {
 		t.Skipf("needs llama.cpp's models/templates in $STEPBEAM_LLAMA_TEMPLATES, which make sets: %v", err)
 	}
 	template, err := chat.Parse(chat.Source{Text: string(text)})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return template
 }
 
 func thinker(t *testing.T, template *chat.Template, think Think) *Poser {
 	t.Helper()
 	p := poser(t, small(t), search.CoT)
-	expect.NoError(t, p.Chat(template, template))
+	testkit.NoError(t, p.Chat(template, template))
 	if think == ThinkSearch {
 		_, err := p.Think(template)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 	}
 	return p
 }
@@ -79,7 +79,7 @@ func TestThoughtsUnderQwen3sTemplate(t *testing.T) {
 					s := &solver.Settings
 					s.Method, s.Step, s.MaxTokens, s.Samples, s.Beams = method, step, c.maxTokens, 2, 1
 					result, err := solver.Solve(t.Context(), problem)
-					expect.NoError(t, err)
+					testkit.NoError(t, err)
 					if result.Answer != c.answer || result.Status != c.status || !strings.HasPrefix(result.Chain.Text(), "<think>") {
 						t.Errorf("%q by %s, --think %s, --step %s: got %+v", c.reply, method, think, step, result)
 					}
@@ -118,7 +118,7 @@ func TestThinkingIsRefusedWhereItCannotWork(t *testing.T) {
 		style search.Style
 	}{"has no thinking": {"", search.CoT}, "needs --style cot": {"{# <think> #}", search.PAL}} {
 		template, err := chat.Parse(chat.Source{Text: c.marks + "{% for m in messages %}[{{ m.content }}]{% endfor %}"})
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		if _, err := poser(t, small(t), c.style).Think(template); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/task/chat"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -20,9 +20,9 @@ func TestTheShortVerdictReplacesEachLongOneAndNothingElse(t *testing.T) {
 	const oneLine = "Step (A) correct or (B) incorrect? ("
 	template, err := chat.Parse(chat.Source{Text: "{% for m in messages %}<{{ m.role }}:{{ m.content }}>{% endfor %}" +
 		"{% if add_generation_prompt %}<assistant:{% endif %}"})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	files, err := filepath.Glob("testdata/format-1/*.yaml")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if len(files) == 0 {
 		t.Fatal("there is no task file to try")
 	}
@@ -35,15 +35,15 @@ func TestTheShortVerdictReplacesEachLongOneAndNothingElse(t *testing.T) {
 			for _, inChat := range []bool{false, true} {
 				prompts := func(verdict Verdict) Prompts {
 					p, err := task.Poser(Plan{}, style, verdict)
-					expect.NoError(t, err)
+					testkit.NoError(t, err)
 					if inChat {
-						expect.NoError(t, p.Chat(template, template))
+						testkit.NoError(t, p.Chat(template, template))
 					}
 					return p.Prompts(search.Beam, dataset.Question{Text: "Q"})
 				}
 				long, short := prompts(LongVerdict), prompts(ShortVerdict)
-				expect.Equal(t, prompts(""), long)
-				expect.Equal(t, short, Prompts{Generator: long.Generator, Judge: fourLines.ReplaceAllLiteralString(long.Judge, oneLine)})
+				testkit.Equal(t, prompts(""), long)
+				testkit.Equal(t, short, Prompts{Generator: long.Generator, Judge: fourLines.ReplaceAllLiteralString(long.Judge, oneLine)})
 				if !strings.HasSuffix(short.Judge, oneLine) || strings.Count(short.Judge, oneLine) < 2 {
 					t.Errorf("%s in %s lacks the question or an example of it:\n%s", name, style, short.Judge)
 				}

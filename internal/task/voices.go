@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/detect"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -27,7 +26,7 @@ func (p Plan) voices(native string, c search.Chain) (voices []search.Voice) {
 		asked[0] = starts[c.Start]
 	}
 	for i, lang := range asked {
-		voices = append(voices, search.Voice{Asked: lang, Detected: cmp.Or(detect.Language(texts[i]), UnknownLanguage)})
+		voices = append(voices, search.Voice{Asked: lang, Detected: cmp.Or(language.Detect(texts[i]), UnknownLanguage)})
 	}
 	return voices
 }

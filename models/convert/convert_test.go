@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/kvcache"
 	"github.com/stepbeam/stepbeam/models/convert"
@@ -22,22 +22,22 @@ import (
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return data
 }
 
 func converted(t *testing.T, dir, quant string) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "model.gguf")
-	expect.NoError(t, convert.Convert(t.Context(), dir, out, convert.Options{Quant: quant}))
+	testkit.NoError(t, convert.Convert(t.Context(), dir, out, convert.Options{Quant: quant}))
 	return out
 }
 
 func load(t *testing.T, path string) *llamacpp.Model {
 	t.Helper()
-	expect.NoError(t, llamacpp.CheckGGUF(path))
+	testkit.NoError(t, llamacpp.CheckGGUF(path))
 	model, err := llamacpp.LoadModel(path, llamacpp.ModelOptions{})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(model.Close)
 	return model
 }
@@ -46,13 +46,13 @@ func load(t *testing.T, path string) *llamacpp.Model {
 func logits(t *testing.T, path string) []float32 {
 	t.Helper()
 	c, err := load(t, path).NewContext(llamacpp.ContextOptions{Threads: 1, KVType: llamacpp.F16})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer c.Close()
 	var rows []kvcache.Row
 	for i, token := range []kvcache.Token{1, 70, 100, 259} {
 		rows = append(rows, kvcache.Row{Token: token, Position: i, Sequences: []int{0}, Logits: true})
 	}
-	expect.NoError(t, c.Decode(rows))
+	testkit.NoError(t, c.Decode(rows))
 	return slices.Clone(c.Logits(len(rows) - 1))
 }
 
@@ -67,7 +67,7 @@ func TestLlama2TokenizesAsSentencePiece(t *testing.T) {
 			Text   string
 			Tokens []int32
 		}
-		expect.NoError(t, json.Unmarshal(line, &want))
+		testkit.NoError(t, json.Unmarshal(line, &want))
 		if got, err := model.Tokenize(want.Text); err != nil || !slices.Equal(got, want.Tokens) {
 			t.Errorf("%q gives %v, %v; want %v", want.Text, got, err, want.Tokens)
 		}
@@ -83,7 +83,7 @@ func TestBytePairsAndEndTokens(t *testing.T) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 	vocab, err := model.Vocabulary()
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if model.BOS() != -1 || !vocab[0].Ends || vocab[1].Ends || !vocab[2].Ends {
 		t.Errorf("BOS is %d and the control tokens are %+v; want no BOS, and 0 and 2 to end", model.BOS(), vocab[:3])
 	}
@@ -101,7 +101,7 @@ func TestAddedTokensAndPadding(t *testing.T) {
 	write("tokenizer_config.json", `{"eos_token": "<|end|>", "added_tokens_decoder": {"32002": {"content": "<|sep|>", "special": true}}}`)(t, dir)
 
 	vocab, err := load(t, converted(t, dir, "")).Vocabulary()
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	want := []backend.Entry{{Text: " <tool>"}, {Text: "<|end|>", Control: true, Ends: true}, {Text: "<|sep|>", Control: true}}
 	if len(vocab) != 32004 || !slices.Equal(vocab[32000:32003], want) {
 		t.Errorf("the vocabulary ends %+v, want %+v and one unused token", vocab[32000:], want)

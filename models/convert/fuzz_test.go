@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models/convert"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
@@ -41,9 +41,9 @@ func FuzzSafetensors(f *testing.F) {
 	f.Add(uint8(1), append(withLength(small), "12345678"...), uint8(0), uint8(0))
 
 	f.Fuzz(func(t *testing.T, which uint8, data []byte, place, odd uint8) {
-		testenv.LimitAllocation(t, 256<<20+1024*len(data)) // the largest vocab_size takes 100 MB
+		testkit.LimitAllocation(t, 256<<20+1024*len(data)) // the largest vocab_size takes 100 MB
 		at := int(which) % len(names)
-		if data = testenv.WithOddValue(data, int(place), odd); at == 0 {
+		if data = testkit.WithOddValue(data, int(place), odd); at == 0 {
 			data = slices.Concat(withLength(data), sound[firstShard][dataStart:])
 		}
 		put := func(data []byte) {
@@ -56,7 +56,7 @@ func FuzzSafetensors(f *testing.F) {
 
 		if strings.Contains(names[at], "safetensors") {
 			weights, err := checkpoint.OpenWeights(dir)
-			if testenv.Refused(t, err) {
+			if testkit.Refused(t, err) {
 				return
 			}
 			defer weights.Close()
@@ -64,7 +64,7 @@ func FuzzSafetensors(f *testing.F) {
 				checkLiesInItsFile(t, name, tensor)
 			}
 		}
-		if !testenv.Refused(t, convert.Convert(t.Context(), dir, out, convert.Options{})) {
+		if !testkit.Refused(t, convert.Convert(t.Context(), dir, out, convert.Options{})) {
 			if err := llamacpp.CheckGGUF(out); err != nil {
 				t.Fatalf("the checkpoint converted to a GGUF that is refused: %v", err)
 			}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models/convert"
 )
@@ -20,7 +20,7 @@ type edit func(t *testing.T, dir string)
 
 func write(name, content string) edit {
 	return func(t *testing.T, dir string) {
-		expect.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+		testkit.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
 	}
 }
 
@@ -41,11 +41,11 @@ func replace(name, old, with string) edit {
 }
 
 func truncate(name string, size int64) edit {
-	return func(t *testing.T, dir string) { expect.NoError(t, os.Truncate(filepath.Join(dir, name), size)) }
+	return func(t *testing.T, dir string) { testkit.NoError(t, os.Truncate(filepath.Join(dir, name), size)) }
 }
 
 func remove(name string) edit {
-	return func(t *testing.T, dir string) { expect.NoError(t, os.Remove(filepath.Join(dir, name))) }
+	return func(t *testing.T, dir string) { testkit.NoError(t, os.Remove(filepath.Join(dir, name))) }
 }
 
 // configure overrides settings, since the last of two equal keys counts.

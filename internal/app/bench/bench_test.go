@@ -11,7 +11,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/backend/probe"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -152,10 +152,10 @@ func TestRatiosAreOfPacesAndTheSmallerIsQuoted(t *testing.T) {
 		Work: Work{Rows: 110, LogitRows: 50, MinimumRows: 100, DecodeSeconds: 9},
 	}
 	r.derive(MultiplyAdds{Row: 10, Logits: 2}, 480)
-	expect.Equal(t, []float64{*r.VsServer, *r.VsServerGenerated, *r.VsStock, *r.VsStockGenerated}, []float64{3, 2, 4, 8})
-	expect.Equal(t, []float64{r.ComputedOverMinimum, r.ShareInLlama, *r.ShareOfPeak}, []float64{1.1, 0.9, 0.25})
+	testkit.Equal(t, []float64{*r.VsServer, *r.VsServerGenerated, *r.VsStock, *r.VsStockGenerated}, []float64{3, 2, 4, 8})
+	testkit.Equal(t, []float64{r.ComputedOverMinimum, r.ShareInLlama, *r.ShareOfPeak}, []float64{1.1, 0.9, 0.25})
 	for _, figure := range []string{"2.00 ×", "4.00 ×", "25.0% of a peak"} {
-		expect.Contains(t, r.Text(), figure)
+		testkit.Contains(t, r.Text(), figure)
 	}
 }
 
@@ -166,7 +166,7 @@ func TestNoRoundStarvesTheQuestionsInFlight(t *testing.T) {
 		}
 		return sizes
 	}
-	expect.Equal(t, [][]int{sizes(1, 8), sizes(6, 8), sizes(33, 8), sizes(10, 1)}, [][]int{{1}, {6}, {16, 17}, {5, 5}})
+	testkit.Equal(t, [][]int{sizes(1, 8), sizes(6, 8), sizes(33, 8), sizes(10, 1)}, [][]int{{1}, {6}, {16, 17}, {5, 5}})
 }
 
 func TestAPeerThatNeverStartsIsAnError(t *testing.T) {

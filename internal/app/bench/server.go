@@ -9,7 +9,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/remote"
-	"github.com/stepbeam/stepbeam/internal/peer"
+	"github.com/stepbeam/stepbeam/internal/app/bench/peer"
 	"github.com/stepbeam/stepbeam/search"
 )
 

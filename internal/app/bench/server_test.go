@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
 func TestTheBestKnownSettingComesFirst(t *testing.T) {
 	server := LlamaServer{KVType: "f16", Context: 4096, Settings: search.DefaultSettings()}
-	expect.Equal(t, server.Candidates(4)[0].String(), "1 × llama-server -np 6 -c 12288 -fa off --no-cache-idle-slots --cache-ram 0, with 1 in flight")
+	testkit.Equal(t, server.Candidates(4)[0].String(), "1 × llama-server -np 6 -c 12288 -fa off --no-cache-idle-slots --cache-ram 0, with 1 in flight")
 	server.Settings.Method = search.Greedy
-	expect.Contains(t, server.Candidates(8)[0].String(), "-np 12 ")
+	testkit.Contains(t, server.Candidates(8)[0].String(), "-np 12 ")
 }
 
 func TestOverlappingQuestionsHaveThreeSlotsForEachBeam(t *testing.T) {

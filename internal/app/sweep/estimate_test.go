@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -15,20 +15,20 @@ func (r *rig) dryRun(probe int) Forecast {
 	r.Helper()
 	r.solved, r.stopAt = nil, 0
 	forecast, err := DryRun(r.Context(), r.Request, probe)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	return forecast
 }
 
 func TestADryRunProbesWhatItCannotScaleAndWritesNothing(t *testing.T) {
 	r := newRig(t, "task: a\nlimit: 50\nmethod: [greedy, self-consistency]\nsamples: [2, 4, 16]")
-	expect.Equal(t, r.dryRun(0).Seconds, nil)
-	expect.Equal(t, r.solved, nil)
+	testkit.Equal(t, r.dryRun(0).Seconds, nil)
+	testkit.Equal(t, r.solved, nil)
 
 	forecast := r.dryRun(3)
-	expect.Equal(t, r.solved, []string{"small greedy 1 3", "small self-consistency 2 3", "small self-consistency 16 3"})
+	testkit.Equal(t, r.solved, []string{"small greedy 1 3", "small self-consistency 2 3", "small self-consistency 16 3"})
 	seconds := func(cell int) float64 { return *forecast.Cells[cell].Seconds }
-	expect.Equal(t, seconds(2), 2*seconds(1))
-	expect.Equal(t, *forecast.Seconds, seconds(0)+seconds(1)+seconds(2)+seconds(3))
+	testkit.Equal(t, seconds(2), 2*seconds(1))
+	testkit.Equal(t, *forecast.Seconds, seconds(0)+seconds(1)+seconds(2)+seconds(3))
 	if _, err := os.Stat(r.Out); !errors.Is(err, fs.ErrNotExist) || seconds(2) <= 0 {
 		t.Errorf("--out: %v; estimate: %v", err, seconds(2))
 	}
@@ -38,25 +38,25 @@ func TestADryRunGoesByWhatIsStored(t *testing.T) {
 	r := newRig(t, matched)
 	r.stopAt = 4 // the first baseline, after its two pilots
 	_, err := Run(t.Context(), r.Request)
-	expect.Equal(t, errors.Is(err, errStopped), true)
+	testkit.Equal(t, errors.Is(err, errStopped), true)
 
 	forecast := r.dryRun(2)
 	var got [][2]any
 	for _, c := range forecast.Cells {
 		got = append(got, [2]any{c.Label, c.Done})
 	}
-	expect.Equal(t, got, [][2]any{{matchedLabels[0], 4}, {matchedLabels[1], 3}, {matchedLabels[2], 0}, {"a self-consistency samples=?", 0}})
-	expect.Contains(t, forecast.Text(), "4 cells, and about ")
+	testkit.Equal(t, got, [][2]any{{matchedLabels[0], 4}, {matchedLabels[1], 3}, {matchedLabels[2], 0}, {"a self-consistency samples=?", 0}})
+	testkit.Contains(t, forecast.Text(), "4 cells, and about ")
 
 	r.run()
-	expect.Contains(t, r.dryRun(2).Text(), "4 cells, and nothing left to run.")
-	expect.Equal(t, r.solved, nil)
+	testkit.Contains(t, r.dryRun(2).Text(), "4 cells, and nothing left to run.")
+	testkit.Equal(t, r.solved, nil)
 }
 
 func TestABudgetsEstimateCountsEachPilotAndEachRunOnce(t *testing.T) {
 	r := newRig(t, "task: a\nlimit: 50\nbudget: [40, 41]")
 	p, err := newPlan(t.Context(), r.Request)
-	expect.NoError(t, errors.Join(err, p.readFolder()))
+	testkit.NoError(t, errors.Join(err, p.readFolder()))
 	e := estimator{plan: p, timings: timings{}, counted: map[*storedRun]int{}}
 	for samples, seconds := range map[int]float64{1: 1, 4: 3} {
 		timed := p.cells[0].Experiment
@@ -68,7 +68,7 @@ func TestABudgetsEstimateCountsEachPilotAndEachRunOnce(t *testing.T) {
 	}
 	for i, want := range []float64{leastPilot*1 + 50*3, 0} {
 		row, err := e.forecast(t.Context(), p.cells[i])
-		expect.NoError(t, err)
-		expect.Equal(t, *row.Seconds, want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, *row.Seconds, want)
 	}
 }

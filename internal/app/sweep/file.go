@@ -13,7 +13,6 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/text/records"
-	"github.com/stepbeam/stepbeam/internal/yamldoc"
 )
 
 // fileVersion is that of a sweep file. Raise it when a key changes its meaning,
@@ -64,7 +63,7 @@ func readFile(r Request) (f file, _ []point, err error) {
 }
 
 func (f file) parse(data []byte, overrides Flags) (points []point, _ error) {
-	root, err := yamldoc.Parse(f.name, data)
+	root, err := records.ParseYAML(f.name, data)
 	if err != nil {
 		return nil, err
 	} else if root == nil {

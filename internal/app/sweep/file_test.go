@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // read returns a line for each point of a file in the folder /sweeps.
@@ -17,7 +17,7 @@ func read(t *testing.T, text string, overrides ...Flag) (lines []string) {
 	t.Helper()
 	f := file{name: "s.yaml", folder: "/sweeps", keys: evalFlags(new(run.Experiment)), served: Flags(overrides).has("server")}
 	points, err := f.parse([]byte(text), overrides)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for _, p := range points {
 		lines = append(lines, p.grid+": "+p.flags.Value(TaskKey)+" "+strings.Join(p.flags.Args(), " "))
 	}
@@ -26,9 +26,9 @@ func read(t *testing.T, text string, overrides ...Flag) (lines []string) {
 
 func TestAFileOfVersion1ReadsAsItDid(t *testing.T) {
 	text, err := os.ReadFile("testdata/version-1.yaml")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	const search, curve = " --model=smollm2-135m --lang=no --method=beam", "curve: custom --model=/sweeps/models/tiny.gguf --lang=no --data=/questions.csv"
-	expect.Equal(t, read(t, string(text)), []string{
+	testkit.Equal(t, read(t, string(text)), []string{
 		"search: gsm8k" + search + " --judge-weight=0.5 --full-vote=true",
 		"search: gsm8k" + search + " --judge-weight=1 --full-vote=true",
 		"search: /sweeps/tasks/mine.yaml" + search + " --judge-weight=0.5 --full-vote=true",
@@ -42,29 +42,29 @@ func TestAFileOfVersion1ReadsAsItDid(t *testing.T) {
 func TestAFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 	const clean = "task: gsm8k\nmethod: [greedy, beam]\njudge-weight: 0.5\nfull-vote: false\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for _, text := range []string{
 		"\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"), wide, "---\n" + clean + "---\n", strings.ReplaceAll(clean, "\n", "  \n\n"),
 		"Task: gsm8k\nMETHOD: [Greedy, ' BEAM']\nJudge_Weight: '.50'\n--full-vote: No",
 		"task: gsm8k\nmethod: [greedy, beam]\njudge weight: 0.5\nfull-vote: 'FALSE'\n",
 		`{"version": 1, "task": "gsm8k", "method": ["greedy", "beam"], "judge_weight": 0.5, "full_vote": false}`,
 	} {
-		expect.Equal(t, read(t, text), read(t, clean))
+		testkit.Equal(t, read(t, text), read(t, clean))
 	}
 }
 
 func TestTheCommandLineReplacesAKeyInEveryGrid(t *testing.T) {
 	const text = "task: [a, b]\ngrids:\n  x: {model: [m, n]}\n  y: {task: c}\n"
-	expect.Equal(t, read(t, text, Flag{Name: "model", Value: "here/M.gguf"}, Flag{Name: TaskKey, Value: "d"}),
+	testkit.Equal(t, read(t, text, Flag{Name: "model", Value: "here/M.gguf"}, Flag{Name: TaskKey, Value: "d"}),
 		[]string{"x: d --model=here/M.gguf", "y: d --model=here/M.gguf"})
 }
 
 func TestOnlyPathsAreReadFromTheFilesFolder(t *testing.T) {
 	t.Setenv("HOME", "/home/me")
-	expect.Equal(t, read(t, "task: a\nmodel: [Mine, hf:Owner/Repo, M.GGUF, ~/m, /m]"), []string{
+	testkit.Equal(t, read(t, "task: a\nmodel: [Mine, hf:Owner/Repo, M.GGUF, ~/m, /m]"), []string{
 		": a --model=Mine", ": a --model=hf:Owner/Repo", ": a --model=/sweeps/M.GGUF", ": a --model=/home/me/m", ": a --model=/m",
 	})
-	expect.Equal(t, read(t, "task: a\nmodel: Owner/Repo", Flag{Name: "server", Value: "url"}), []string{": a --model=Owner/Repo --server=url"})
+	testkit.Equal(t, read(t, "task: a\nmodel: Owner/Repo", Flag{Name: "server", Value: "url"}), []string{": a --model=Owner/Repo --server=url"})
 }
 
 func TestABadFileIsRefusedAtItsLineBeforeAnythingRuns(t *testing.T) {

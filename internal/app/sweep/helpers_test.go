@@ -17,10 +17,10 @@ import (
 	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -94,17 +94,17 @@ var errStopped = errors.New("stopped")
 func newRig(t *testing.T, text string) *rig {
 	t.Helper()
 	gsm8k, err := task.Load("gsm8k")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	r, home := &rig{T: t, gold: "6"}, t.TempDir()
 	r.poser, err = gsm8k.Poser(task.Plan{}, search.CoT, "")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	r.Request = Request{File: filepath.Join(home, "s.yaml"), Out: filepath.Join(home, "out"), Keys: evalFlags(new(run.Experiment)), Evaluator: r}
 	r.Log = func(format string, args ...any) { r.log = append(r.log, fmt.Sprintf(format, args...)) }
 	r.write(text)
 	return r
 }
 
-func (r *rig) write(text string) { expect.NoError(r.T, os.WriteFile(r.File, []byte(text), 0o666)) }
+func (r *rig) write(text string) { testkit.NoError(r.T, os.WriteFile(r.File, []byte(text), 0o666)) }
 
 func (r *rig) Check(ctx context.Context, flags Flags) error {
 	d, err := r.Describe(ctx, flags)
@@ -133,14 +133,14 @@ func (r *rig) Describe(_ context.Context, flags Flags) (Description, error) {
 
 func (r *rig) Evaluate(ctx context.Context, flags Flags, path string, only []dataset.Question) (*run.Run, error) {
 	d, err := r.Describe(ctx, flags)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	if tenancy.Of(ctx) == r.tenant {
 		r.Error("an evaluation would inherit the cache of the one before it")
 	}
 	r.tenant = tenancy.Of(ctx)
 	e := d.Experiment
 	dir, err := run.Open(path, e)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	defer dir.Close()
 	if only == nil {
 		only = run.Repeated(d.Questions, e.Repeats)
@@ -152,7 +152,7 @@ func (r *rig) Evaluate(ctx context.Context, flags Flags, path string, only []dat
 		only, err = only[:1], errStopped
 	}
 	r.solved = append(r.solved, fmt.Sprintf("%s %s %v %d", e.ModelSHA256, e.Method, width(e), len(only)))
-	expect.NoError(r.T, dir.Evaluate(ctx, only, run.Evaluation{Poser: r.poser, Solver: search.Solver{Generator: meter{}, Settings: e.Settings}}))
+	testkit.NoError(r.T, dir.Evaluate(ctx, only, run.Evaluation{Poser: r.poser, Solver: search.Solver{Generator: meter{}, Settings: e.Settings}}))
 	return &dir.Run, err
 }
 
@@ -161,7 +161,7 @@ func (r *rig) run() Results {
 	r.Helper()
 	r.solved, r.stopAt = nil, 0
 	results, err := Run(r.Context(), r.Request)
-	expect.NoError(r.T, err)
+	testkit.NoError(r.T, err)
 	return results
 }
 
@@ -172,7 +172,7 @@ func (r *rig) refused(want string) {
 	if _, err := Run(r.Context(), r.Request); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 		r.Errorf("got %v, want bad input with %q", err, want)
 	}
-	expect.Equal(r.T, r.solved, nil)
+	testkit.Equal(r.T, r.solved, nil)
 }
 
 func labels(results Results) (labels []string) {

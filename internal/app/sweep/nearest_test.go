@@ -6,11 +6,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestNearestSizeFindsTheBestOfRisingCostsWithFewPilots(t *testing.T) {
-	testenv.SeedProperties(t, 300)
+	testkit.SeedProperties(t, 300)
 	rapid.Check(t, func(t *rapid.T) {
 		fixed, power := rapid.Float64Range(0, 500).Draw(t, "fixed"), rapid.Float64Range(0.2, 2).Draw(t, "power")
 		target := rapid.Float64Range(1, 1e5).Draw(t, "target")
@@ -29,7 +29,7 @@ func TestNearestSizeFindsTheBestOfRisingCostsWithFewPilots(t *testing.T) {
 }
 
 func TestNearestSizeEndsWhateverTheCosts(t *testing.T) {
-	testenv.SeedProperties(t, 300)
+	testkit.SeedProperties(t, 300)
 	rapid.Check(t, func(t *rapid.T) {
 		tried := map[int]bool{}
 		got, _ := nearestSize(rapid.SampledFrom([]float64{0, 100}).Draw(t, "target"), func(size int) (float64, error) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -46,22 +46,22 @@ func restore(o Options, word string) string {
 func names(t *testing.T, o Options) []string {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(o.Dir, "*"))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return paths
 }
 
 func age(t *testing.T, path string, by time.Duration) {
 	t.Helper()
-	expect.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-by)))
+	testkit.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-by)))
 }
 
 func TestNoDamageReachesTheMemory(t *testing.T) {
 	o := roomy(t)
 	path := save(o, "a", cells)
 	sound, err := os.ReadFile(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for length := range sound {
-		expect.NoError(t, os.WriteFile(path, sound[:length], 0o600))
+		testkit.NoError(t, os.WriteFile(path, sound[:length], 0o600))
 		if got := restore(o, "a"); got != "" {
 			t.Errorf("%d of %d bytes gave %q", length, len(sound), got)
 		}
@@ -69,7 +69,7 @@ func TestNoDamageReachesTheMemory(t *testing.T) {
 	for bit := range 8 * len(sound) {
 		flipped := slices.Clone(sound)
 		flipped[bit/8] ^= 1 << (bit % 8)
-		expect.NoError(t, os.WriteFile(path, flipped, 0o600))
+		testkit.NoError(t, os.WriteFile(path, flipped, 0o600))
 		if got := restore(o, "a"); got != "" && got != cells { // zstd ignores a few bits
 			t.Errorf("flipping bit %d gave %q", bit, got)
 		}
@@ -85,7 +85,7 @@ func TestForeignSnapshotsAreRefusedUnderAnyName(t *testing.T) {
 		if got := restore(o, "a"); got != cells {
 			t.Fatalf("beside %s, got %q", foreign, got)
 		}
-		expect.NoError(t, os.Rename(foreign, path))
+		testkit.NoError(t, os.Rename(foreign, path))
 		if got := restore(o, "a"); got != "" {
 			t.Errorf("got %q", got)
 		}
@@ -97,7 +97,7 @@ func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
 	o := roomy(t)
 	b, a := save(o, "b", cells), save(o, "a", cells)
 	info, err := os.Stat(a)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	o.MaxBytes = info.Size() * 5 / 2
 	age(t, b, 2*time.Hour)
 	age(t, a, time.Hour)
@@ -114,7 +114,7 @@ func TestOnlyAbandonedFilesOfOursAreCleanedUp(t *testing.T) {
 	path := save(o, "a", cells)
 	stale, busy, foreign := path+".1.tmp", path+".2.tmp", filepath.Join(o.Dir, "notes.tmp")
 	for _, name := range []string{stale, busy, foreign} {
-		expect.NoError(t, os.WriteFile(name, nil, 0o600))
+		testkit.NoError(t, os.WriteFile(name, nil, 0o600))
 	}
 	age(t, stale, time.Hour)
 	age(t, foreign, time.Hour)

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/installation"
+	"github.com/stepbeam/stepbeam/internal/install"
 )
 
 // formatVersion rises with any change that an older installer would misread.
@@ -78,7 +78,7 @@ func (m Manifest) check() error {
 // Usage says how to name the program and each item in an installation at target, a line each.
 func (m Manifest) Usage(target string) string {
 	var lines strings.Builder
-	for _, item := range append([]Item{{Kind: "program", Path: installation.Program}}, m.Contents...) {
+	for _, item := range append([]Item{{Kind: "program", Path: install.Program}}, m.Contents...) {
 		name := item.Name
 		if item.Path != "" {
 			name = path.Join(target, item.Path)

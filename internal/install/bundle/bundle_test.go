@@ -14,27 +14,27 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // small bundles a program and a folder with a link in it.
 func small(t *testing.T) []byte {
 	dir := t.TempDir()
-	expect.NoError(t, os.WriteFile(dir+"/program", []byte("#!/bin/sh\n"), 0o755), os.Mkdir(dir+"/folder", 0o755), os.Symlink("../program", dir+"/folder/link"),
+	testkit.NoError(t, os.WriteFile(dir+"/program", []byte("#!/bin/sh\n"), 0o755), os.Mkdir(dir+"/folder", 0o755), os.Symlink("../program", dir+"/folder/link"),
 		os.WriteFile(dir+"/folder/größe.txt", []byte("text"), 0o600))
 	b := Builder{Manifest: Manifest{Contents: []Item{{"data", "größe.txt", "data/größe.txt"}, {"model", "tiny\x1b", ""}}}}
 	var archive bytes.Buffer
-	expect.NoError(t, b.Add(t.Context(), dir+"/program", "bin/stepbeam"), b.Add(t.Context(), dir+"/folder", "data"), b.Add(t.Context(), dir+"/folder", "data"), b.Write(t.Context(), &archive))
+	testkit.NoError(t, b.Add(t.Context(), dir+"/program", "bin/stepbeam"), b.Add(t.Context(), dir+"/folder", "data"), b.Add(t.Context(), dir+"/folder", "data"), b.Write(t.Context(), &archive))
 	return archive.Bytes()
 }
 
-// install returns every file that is then in or beside the target, with its permissions.
-func install(t *testing.T, archive []byte) (files []string, err error) {
+// installTo returns every file that is then in or beside the target, with its permissions.
+func installTo(t *testing.T, archive []byte) (files []string, err error) {
 	t.Helper()
 	around, bundle := t.TempDir(), filepath.Join(t.TempDir(), "b.tar.zst")
-	expect.NoError(t, os.WriteFile(bundle, archive, 0o644))
+	testkit.NoError(t, os.WriteFile(bundle, archive, 0o644))
 	_, err = Install(t.Context(), bundle, filepath.Join(around, "target"))
-	expect.NoError(t, filepath.Walk(around, func(path string, info fs.FileInfo, err error) error {
+	testkit.NoError(t, filepath.Walk(around, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			files = append(files, fmt.Sprint(path[len(around):], " ", info.Mode()&(fs.ModeType|0o700)))
 		}
@@ -47,9 +47,9 @@ var installed = []string{"/target/bin/stepbeam -rwx------", "/target/data/größ
 
 func TestABundleInstalls(t *testing.T) {
 	format1, err := os.ReadFile("testdata/format-1.tar.zst")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	for _, archive := range [][]byte{small(t), format1} {
-		if files, err := install(t, archive); err != nil || !slices.Equal(files, installed) {
+		if files, err := installTo(t, archive); err != nil || !slices.Equal(files, installed) {
 			t.Errorf("got %q, %v", files, err)
 		}
 	}
@@ -68,7 +68,7 @@ func TestAnyFlippedOrMissingByteIsRefused(t *testing.T) {
 		flipped := slices.Clone(archive)
 		flipped[i] ^= 1 << (i % 8)
 		for _, damaged := range [][]byte{flipped, archive[:i]} {
-			if files, err := install(t, damaged); !badinput.Is(err) || files != nil {
+			if files, err := installTo(t, damaged); !badinput.Is(err) || files != nil {
 				t.Fatalf("byte %d of %d: got %q, %v", i, len(archive), files, err)
 			}
 		}
@@ -103,17 +103,17 @@ func TestABundleThatLiesIsRefused(t *testing.T) {
 		"it has format 2":                    {2, nil, nil},
 	} {
 		var archive bytes.Buffer
-		expect.NoError(t, seal(&archive, func(w *tar.Writer) error {
+		testkit.NoError(t, seal(&archive, func(w *tar.Writer) error {
 			manifest, _ := json.Marshal(Manifest{Format: c.format, Files: c.listed})
-			expect.NoError(t, w.WriteHeader(&tar.Header{Name: manifestName, Size: int64(len(manifest))}))
+			testkit.NoError(t, w.WriteHeader(&tar.Header{Name: manifestName, Size: int64(len(manifest))}))
 			_, err := w.Write(manifest)
 			for _, header := range c.headers {
-				expect.NoError(t, err, w.WriteHeader(header))
+				testkit.NoError(t, err, w.WriteHeader(header))
 				_, err = w.Write([]byte("x")[:header.Size])
 			}
 			return err
 		}))
-		if files, err := install(t, archive.Bytes()); err == nil || !strings.Contains(err.Error(), want) || files != nil {
+		if files, err := installTo(t, archive.Bytes()); err == nil || !strings.Contains(err.Error(), want) || files != nil {
 			t.Errorf("got %q and %v, want %q", files, err, want)
 		}
 	}
@@ -121,9 +121,9 @@ func TestABundleThatLiesIsRefused(t *testing.T) {
 
 func TestOnlyAnUnfinishedInstallationIsReplaced(t *testing.T) {
 	target := t.TempDir()
-	expect.NoError(t, os.MkdirAll(filepath.Join(target, stagingName, "bin", "stepbeam"), 0o755))
+	testkit.NoError(t, os.MkdirAll(filepath.Join(target, stagingName, "bin", "stepbeam"), 0o755))
 	_, err := Install(t.Context(), "testdata/format-1.tar.zst", target)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if _, err := Install(t.Context(), "testdata/format-1.tar.zst", target); !badinput.Is(err) || !strings.Contains(err.Error(), `holds "bin"`) {
 		t.Errorf("got %v", err)
 	}
@@ -133,7 +133,7 @@ func TestATargetIsNamedAndHasOneInstaller(t *testing.T) {
 	bundle, err := filepath.Abs("testdata/format-1.tar.zst")
 	t.Chdir(t.TempDir())
 	lock, lockErr := occupy("busy")
-	expect.NoError(t, err, lockErr)
+	testkit.NoError(t, err, lockErr)
 	defer lock.Close()
 	for target, want := range map[string]string{"": `"" cannot be`, "busy": "another installer"} {
 		if _, err := Install(t.Context(), bundle, target); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
@@ -145,7 +145,7 @@ func TestATargetIsNamedAndHasOneInstaller(t *testing.T) {
 func TestAFailedMoveLeavesNothingInTheTarget(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, folder := range []string{"staging/bin", "staging/lost+found", "staging/share", "lost+found/file"} {
-		expect.NoError(t, os.MkdirAll(folder, 0o755))
+		testkit.NoError(t, os.MkdirAll(folder, 0o755))
 	}
 	err := moveUp("staging")
 	if left, _ := filepath.Glob("*"); err == nil || !slices.Equal(left, []string{"lost+found", "staging"}) {
@@ -155,9 +155,9 @@ func TestAFailedMoveLeavesNothingInTheTarget(t *testing.T) {
 
 func TestABuilderRefusesWhatAnInstallerWould(t *testing.T) {
 	t.Chdir(t.TempDir())
-	expect.NoError(t, os.Mkdir("folder", 0o755), os.WriteFile("folder/a", nil, 0o644), os.WriteFile("b", nil, 0o644), os.Symlink("folder", "link"))
+	testkit.NoError(t, os.Mkdir("folder", 0o755), os.WriteFile("folder/a", nil, 0o644), os.WriteFile("b", nil, 0o644), os.Symlink("folder", "link"))
 	var b Builder
-	expect.NoError(t, b.Add(t.Context(), "link", "data"), b.Add(t.Context(), "./folder/a", "data/a"))
+	testkit.NoError(t, b.Add(t.Context(), "link", "data"), b.Add(t.Context(), "./folder/a", "data/a"))
 	refused := func(err error, want string) {
 		t.Helper()
 		if !badinput.Is(err) || !strings.Contains(err.Error(), want) {

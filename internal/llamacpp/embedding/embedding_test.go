@@ -16,16 +16,16 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/embedding"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
 func open(t *testing.T, path string) *embedding.Model {
 	t.Helper()
 	model, err := embedding.Open(path, 1)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(model.Close)
 	return model
 }
@@ -33,7 +33,7 @@ func open(t *testing.T, path string) *embedding.Model {
 func embed(t *testing.T, model *embedding.Model, texts ...string) [][]float32 {
 	t.Helper()
 	vectors, _, err := model.Embed(t.Context(), texts)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return vectors
 }
 
@@ -55,7 +55,7 @@ func patched(t *testing.T, path, old, with string) string {
 	if !bytes.Contains(data, []byte(old)) {
 		t.Fatalf("no %q in the file", old)
 	}
-	expect.NoError(t, os.WriteFile(copied, bytes.Replace(data, []byte(old), []byte(with), 1), 0o644))
+	testkit.NoError(t, os.WriteFile(copied, bytes.Replace(data, []byte(old), []byte(with), 1), 0o644))
 	return copied
 }
 
@@ -93,17 +93,17 @@ func oneLayer(t *testing.T, architecture, prefix string, settings map[string]uin
 	}
 
 	file, err := os.Create(filepath.Join(t.TempDir(), "model.gguf"))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer file.Close()
 	writer, err := llamacpp.NewGGUFWriter(file, metadata, tensors)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i, tensor := range tensors {
 		values := make([]float32, tensor.Cols*tensor.Rows)
 		for j := range values {
 			values[j] = random.Float32() - 0.5
 		}
-		expect.NoError(t, writer.WriteRows(i, 0, values))
+		testkit.NoError(t, writer.WriteRows(i, 0, values))
 	}
 	return file.Name()
 }
@@ -149,7 +149,7 @@ func TestPoolingIsTheFilesOwnOrElseTheMean(t *testing.T) {
 func TestALongTextIsTheMeanOfItsPieces(t *testing.T) {
 	model, fits, tail := open(t, tinyBERT(t)), strings.Repeat("a ", 22), strings.Repeat("c ", 11)
 	vectors, cut, err := model.Embed(t.Context(), []string{fits, tail, strings.Repeat(fits, 10) + tail})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	want, squares := make([]float32, len(vectors[0])), float32(0)
 	for i := range want {
 		want[i] = 20*vectors[0][i] + vectors[1][i]
@@ -171,7 +171,7 @@ func TestAnyTextStaysText(t *testing.T) {
 	model := open(t, tinyBERT(t))
 	for _, text := range []string{"", " \n", "[SEP]", "a [CLS] b", "\x00", "\xff\xe6\xad", "\xf4\x90\x80\x80", "▁"} {
 		pieces, err := model.Tokenize(text)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		tokens := pieces[0]
 		if inner := tokens[1 : len(tokens)-1]; tokens[0] != 1 || tokens[len(tokens)-1] != 2 || slices.Contains(inner, 1) || slices.Contains(inner, 2) {
 			t.Errorf("%q gives %v", text, tokens)
@@ -213,7 +213,7 @@ func TestOtherModelsAreRefused(t *testing.T) {
 func TestDamagedWeightsAreAnError(t *testing.T) {
 	path := tinyBERT(t)
 	data := read(t, path)
-	expect.NoError(t, os.WriteFile(path, append(data[:len(data)-4], 0xFF, 0xFF, 0xFF, 0x7F), 0o644)) // NaN, in the last bias
+	testkit.NoError(t, os.WriteFile(path, append(data[:len(data)-4], 0xFF, 0xFF, 0xFF, 0x7F), 0o644)) // NaN, in the last bias
 	if _, _, err := open(t, path).Embed(t.Context(), []string{"a"}); !badinput.Is(err) {
 		t.Errorf("got %v", err)
 	}

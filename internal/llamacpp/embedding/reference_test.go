@@ -10,8 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
@@ -27,10 +26,10 @@ func TestManyScriptsAgreeWithSentenceTransformers(t *testing.T) {
 func TestMGSMQuestionsPastTheLimit(t *testing.T) {
 	model, count := open(t, testmodel.Stored(t, "paraphrase-multilingual-MiniLM-L12-v2")), 0
 	for lang := range strings.FieldsSeq("bn de en es fr ja ru sw te th zh") {
-		for line := range strings.Lines(string(read(t, testenv.Shared(t, "benchmarks/mgsm/mgsm_"+lang+".tsv")))) {
+		for line := range strings.Lines(string(read(t, testkit.Shared(t, "benchmarks/mgsm/mgsm_"+lang+".tsv")))) {
 			question, _, _ := strings.Cut(line, "\t")
 			pieces, err := model.Tokenize(question)
-			if expect.NoError(t, err); len(pieces) > 1 {
+			if testkit.NoError(t, err); len(pieces) > 1 {
 				count++
 			}
 		}
@@ -43,11 +42,11 @@ func TestMGSMQuestionsPastTheLimit(t *testing.T) {
 // compare checks a model against what testdata/reference.py wrote. Only the last text is past its limit.
 func compare(t *testing.T, name, path string) {
 	var all map[string][]string
-	expect.NoError(t, json.Unmarshal(read(t, "testdata/texts.json"), &all))
+	testkit.NoError(t, json.Unmarshal(read(t, "testdata/texts.json"), &all))
 	texts, lines := all[name], slices.Collect(bytes.Lines(read(t, "testdata/"+name+".jsonl")))
 	model := open(t, path)
 	vectors, cut, err := model.Embed(t.Context(), texts)
-	if expect.NoError(t, err); cut != 1 || len(lines) != len(texts) {
+	if testkit.NoError(t, err); cut != 1 || len(lines) != len(texts) {
 		t.Fatalf("%d of %d texts were cut, and there are %d references", cut, len(texts), len(lines))
 	}
 	for i, text := range texts {
@@ -55,7 +54,7 @@ func compare(t *testing.T, name, path string) {
 			Tokens []int32
 			Vector []byte
 		}
-		expect.NoError(t, json.Unmarshal(lines[i], &want))
+		testkit.NoError(t, json.Unmarshal(lines[i], &want))
 		pieces, err := model.Tokenize(text)
 		if err != nil || !slices.Equal(pieces[0], want.Tokens) {
 			t.Errorf("%.40q gives %v, %v; want %v", text, pieces[0], err, want.Tokens)
@@ -77,6 +76,6 @@ func compare(t *testing.T, name, path string) {
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	return data
 }

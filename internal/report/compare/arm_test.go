@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 )
 
@@ -26,10 +26,10 @@ func TestNamesHoldOnlyWhatTellsRunsApart(t *testing.T) {
 		"dates beam, sums beam":             {beam("1"), beam("1").With(func(d *draft) { d.Task = "dates" })},
 		"beam context=0, beam context=2048": {beam("1"), beam("1").With(func(d *draft) { d.Context = 2048 })},
 	} {
-		expect.Equal(t, strings.Join(names(reportOf(t, drafts...).Arms), ", "), want)
+		testkit.Equal(t, strings.Join(names(reportOf(t, drafts...).Arms), ", "), want)
 	}
 	reruns := testrun.Runs(t, beam("1"), beam("0"))
-	expect.Equal(t, names(compared(t, "", reruns...).Arms), []string{"beam dir=" + reruns[0].Path(), "beam dir=" + reruns[1].Path()})
+	testkit.Equal(t, names(compared(t, "", reruns...).Arms), []string{"beam dir=" + reruns[0].Path(), "beam dir=" + reruns[1].Path()})
 }
 
 func TestTheOrderOfTheRunsDoesNotMatter(t *testing.T) {
@@ -37,8 +37,8 @@ func TestTheOrderOfTheRunsDoesNotMatter(t *testing.T) {
 	forwards, _ := json.Marshal(compared(t, "", runs...))
 	slices.Reverse(runs)
 	backwards, err := json.Marshal(compared(t, "", runs...))
-	expect.Equal(t, err, nil)
-	expect.Equal(t, string(backwards), string(forwards))
+	testkit.Equal(t, err, nil)
+	testkit.Equal(t, string(backwards), string(forwards))
 }
 
 func TestCostsLeaveOutWhatIsPaidOnce(t *testing.T) {
@@ -47,7 +47,7 @@ func TestCostsLeaveOutWhatIsPaidOnce(t *testing.T) {
 	})
 	first := &d.Results[0].Cost
 	first.ComputedTokens, first.PreambleTokens, first.PreambleSeconds = first.ComputedTokens+900, 900, 5
-	expect.Equal(t, column(Axes, reportOf(t, d).Arms[0].Cost.On), []float64{4000, 500, 5})
+	testkit.Equal(t, column(Axes, reportOf(t, d).Arms[0].Cost.On), []float64{4000, 500, 5})
 }
 
 func TestTheCostRatioIsThatOfTheSharedQuestions(t *testing.T) {
@@ -59,7 +59,7 @@ func TestCostsAreTheRowsChargedUnlessNoneWereStored(t *testing.T) {
 	shared := func(_ int, r *run.Result) { r.Cost.ComputedTokens = 20 }
 	old := func(i int, r *run.Result) { r.Cost.ChargedTokens *= i }
 	r := reportOf(t, greedy("10").WithEach(shared), beam("11").WithEach(shared).WithEach(old))
-	expect.Equal(t, column(r.Arms, func(a *Arm) []any { return []any{*a.Cost.ComputedTokens, *a.Evaluated, a.OldCosts, len(a.Warnings)} }),
+	testkit.Equal(t, column(r.Arms, func(a *Arm) []any { return []any{*a.Cost.ComputedTokens, *a.Evaluated, a.OldCosts, len(a.Warnings)} }),
 		[][]any{{50.0, 20.0, 0, 0}, {260.0, 20.0, 1, 1}})
 	near(t, *r.Comparisons[0].CostRatio, 260.0/50)
 }
@@ -67,8 +67,8 @@ func TestCostsAreTheRowsChargedUnlessNoneWereStored(t *testing.T) {
 func TestTheFrontier(t *testing.T) {
 	unfinished := vote(5, "11").With(func(d *draft) { d.Questions = 4 })
 	r := reportOf(t, greedy("1000"), vote(2, "0100"), vote(4, "1110"), unfinished, vote(20, "1111"), beam("0110"))
-	expect.Equal(t, column(r.Arms, func(a *Arm) *bool { return a.Frontier }), []*bool{new(true), new(false), new(true), nil, new(true), new(false)})
-	expect.Equal(t, column(r.Groups[0].Frontiers(Seconds), names), [][]string{{"greedy", "self-consistency samples=4", "self-consistency samples=20"}})
+	testkit.Equal(t, column(r.Arms, func(a *Arm) *bool { return a.Frontier }), []*bool{new(true), new(false), new(true), nil, new(true), new(false)})
+	testkit.Equal(t, column(r.Groups[0].Frontiers(Seconds), names), [][]string{{"greedy", "self-consistency samples=4", "self-consistency samples=20"}})
 }
 
 func TestARunInMemoryNeedsNoTracesOrSeconds(t *testing.T) {
@@ -76,11 +76,11 @@ func TestARunInMemoryNeedsNoTracesOrSeconds(t *testing.T) {
 		r.Trace, r.RunSeconds, r.Cost.Seconds = "traces/000001.json.zst", 0, 0
 	}).Results}
 	r, err := Runs([]*run.Run{derived, {Results: greedy("00").Results}, {}}, Options{Cost: Seconds})
-	expect.Equal(t, err, nil)
-	expect.Equal(t, r.ReadTraces(t.Context(), nil), nil)
+	testkit.Equal(t, err, nil)
+	testkit.Equal(t, r.ReadTraces(t.Context(), nil), nil)
 	a := r.Arms[2]
-	expect.Equal(t, []any{*a.Accuracy, a.Cost, a.Chains, a.Warnings}, []any{0.5, Cost{new(1000.0), new(500.0), nil}, (*Chains)(nil), []string{}})
-	expect.Equal(t, []any{r.Comparisons[0].Wins, r.Comparisons[0].CostRatio}, []any{1, (*float64)(nil)})
+	testkit.Equal(t, []any{*a.Accuracy, a.Cost, a.Chains, a.Warnings}, []any{0.5, Cost{new(1000.0), new(500.0), nil}, (*Chains)(nil), []string{}})
+	testkit.Equal(t, []any{r.Comparisons[0].Wins, r.Comparisons[0].CostRatio}, []any{1, (*float64)(nil)})
 }
 
 func TestQuantilesCutAtTheNearerEndOfATie(t *testing.T) {
@@ -88,13 +88,13 @@ func TestQuantilesCutAtTheNearerEndOfATie(t *testing.T) {
 		"1234444444": "123 4444444", "1222222334": "1222222 334", "1111111111": "1111111111", "4321": "1234", "": "",
 		"0123456789abcde": "01234 56789 abcde",
 	} {
-		expect.Equal(t, string(bytes.Join(quantiles([]byte(values), func(b byte) float64 { return float64(b) }), []byte(" "))), want)
+		testkit.Equal(t, string(bytes.Join(quantiles([]byte(values), func(b byte) float64 { return float64(b) }), []byte(" "))), want)
 	}
 }
 
 func TestAccuracyByScoreKeepsEqualScoresTogether(t *testing.T) {
 	scores := []float64{0.9, 0.1, 0.2, 0.3, 0.4, 0.5, 0.5, 0.6, 0.7, 0.8}
 	bins := reportOf(t, beam("1000011011").WithEach(func(i int, r *run.Result) { r.Score = scores[i] })).Arms[0].ByScore
-	expect.Equal(t, column(bins, func(b ScoreBin) []any { return []any{b.Scores, b.Results, *b.Accuracy} }),
+	testkit.Equal(t, column(bins, func(b ScoreBin) []any { return []any{b.Scores, b.Results, *b.Accuracy} }),
 		[][]any{{[2]float64{0.1, 0.5}, 6, 2.0 / 6}, {[2]float64{0.6, 0.9}, 4, 0.75}})
 }

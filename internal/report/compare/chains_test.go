@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -26,31 +26,31 @@ func TestChainsAreSetApartByTheirOwnAnswers(t *testing.T) {
 		{Steps: []search.Step{{P: 0.5}}, CutOff: true},
 	}}}
 	r := reportOf(t, d)
-	expect.Equal(t, r.ReadTraces(t.Context(), nil), nil)
+	testkit.Equal(t, r.ReadTraces(t.Context(), nil), nil)
 	c := r.Arms[0].Chains
 	near(t, *c.P.Right.Mean, 0.6)
 	near(t, *c.C.Right.Mean, 0.5)
 	near(t, *c.P.Wrong.Mean, 0.6)
-	expect.Equal(t, c.E, &Distributions{[2]float64{0.6, 1}, Histogram{1, new(0.62), []int{1, 0, 0, 0, 0}}, Histogram{1, new(1.0), []int{0, 0, 0, 0, 1}}})
-	expect.Equal(t, []int{c.P.Wrong.Chains, c.C.Wrong.Counts[0]}, []int{2, 1})
+	testkit.Equal(t, c.E, &Distributions{[2]float64{0.6, 1}, Histogram{1, new(0.62), []int{1, 0, 0, 0, 0}}, Histogram{1, new(1.0), []int{0, 0, 0, 0, 1}}})
+	testkit.Equal(t, []int{c.P.Wrong.Chains, c.C.Wrong.Counts[0]}, []int{2, 1})
 }
 
 func TestEqualValuesStillHaveARange(t *testing.T) {
 	for value, want := range map[float64][2]float64{0: {0, 0.1}, 0.5: {0.5, 0.6}, 0.57: {0.5, 0.6}, 1: {0.9, 1}} {
 		d := measurements{right: []float64{value, value}}.distributions()
-		expect.Equal(t, []any{d.Range, slices.Max(d.Right.Counts), d.Wrong.Mean}, []any{want, 2, (*float64)(nil)})
+		testkit.Equal(t, []any{d.Range, slices.Max(d.Right.Counts), d.Wrong.Mean}, []any{want, 2, (*float64)(nil)})
 	}
 }
 
 func TestADamagedTraceIsLeftOutWithAWarning(t *testing.T) {
 	r := reportOf(t, testrun.Simulated(search.Greedy, 3, 0))
 	a := r.Arms[0]
-	expect.Equal(t, os.Truncate(filepath.Join(a.Dirs[0], a.Attempts[1].Trace), 20), nil)
-	expect.Equal(t, r.ReadTraces(t.Context(), nil), nil)
-	expect.Equal(t, []any{a.Chains.P.Right.Chains + a.Chains.P.Wrong.Chains, a.Chains.C}, []any{2, (*Distributions)(nil)})
-	expect.Equal(t, strings.HasPrefix(a.Warnings[0], "1 of 3 traces are left out"), true)
+	testkit.Equal(t, os.Truncate(filepath.Join(a.Dirs[0], a.Attempts[1].Trace), 20), nil)
+	testkit.Equal(t, r.ReadTraces(t.Context(), nil), nil)
+	testkit.Equal(t, []any{a.Chains.P.Right.Chains + a.Chains.P.Wrong.Chains, a.Chains.C}, []any{2, (*Distributions)(nil)})
+	testkit.Equal(t, strings.HasPrefix(a.Warnings[0], "1 of 3 traces are left out"), true)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	expect.Equal(t, r.ReadTraces(ctx, nil), context.Canceled)
+	testkit.Equal(t, r.ReadTraces(ctx, nil), context.Canceled)
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 type object = map[string]any
@@ -33,9 +33,9 @@ func startBrowser(tb testing.TB) *browser {
 		tb.Skip("needs chromium on the PATH; on Debian, apt install chromium")
 	}
 	theirCommands, commands, err := os.Pipe()
-	expect.NoError(tb, err)
+	testkit.NoError(tb, err)
 	replies, theirReplies, err := os.Pipe()
-	expect.NoError(tb, err)
+	testkit.NoError(tb, err)
 	cmd := exec.CommandContext(tb.Context(), program, "--headless", "--remote-debugging-pipe", "--user-data-dir="+tb.TempDir(), "--window-size=1400,1000",
 		"--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking", "--disable-component-update", "--disable-sync",
 		"--disable-quic", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run", "--no-startup-window")
@@ -45,7 +45,7 @@ func startBrowser(tb testing.TB) *browser {
 	var log strings.Builder
 	cmd.Stderr, cmd.ExtraFiles = &log, []*os.File{theirCommands, theirReplies}
 	cmd.Cancel, cmd.WaitDelay = commands.Close, time.Minute // it tidies up and exits once its commands end
-	expect.NoError(tb, cmd.Start(), theirCommands.Close(), theirReplies.Close())
+	testkit.NoError(tb, cmd.Start(), theirCommands.Close(), theirReplies.Close())
 	tb.Cleanup(func() {
 		defer replies.Close()
 		if _ = cmd.Wait(); tb.Failed() {
@@ -80,9 +80,9 @@ func (t *tab) call(method string, params object) gjson.Result {
 	t.Helper()
 	t.lastID++
 	command, err := json.Marshal(object{"id": t.lastID, "method": method, "params": params, "sessionId": t.session})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	_, err = t.commands.Write(append(command, 0))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	reply := t.receive()
 	for reply.Get("id").Int() != int64(t.lastID) {
 		reply = t.receive()
@@ -95,9 +95,9 @@ func (t *tab) call(method string, params object) gjson.Result {
 
 func (t *tab) receive() gjson.Result {
 	t.Helper()
-	expect.NoError(t, t.replyPipe.SetReadDeadline(time.Now().Add(2*time.Minute)))
+	testkit.NoError(t, t.replyPipe.SetReadDeadline(time.Now().Add(2*time.Minute)))
 	text, err := t.replies.ReadString(0)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	message := gjson.Parse(strings.TrimSuffix(text, "\x00"))
 	switch message.Get("method").Str {
 	case "Page.loadEventFired":

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -18,11 +18,11 @@ import (
 func savedPage(tb testing.TB, drafts ...*testrun.Draft) (path string, size int) {
 	tb.Helper()
 	r, err := compare.Runs(testrun.Runs(tb, drafts...), compare.Options{Cost: compare.ComputedTokens})
-	expect.NoError(tb, err)
+	testkit.NoError(tb, err)
 	html, err := HTML(tb.Context(), r)
 	path = filepath.Join(tb.TempDir(), "report.html")
-	expect.NoError(tb, err, os.WriteFile(path, html, 0o666))
-	expect.Equal(tb, string(html[:len(Start)]), Start)
+	testkit.NoError(tb, err, os.WriteFile(path, html, 0o666))
+	testkit.Equal(tb, string(html[:len(Start)]), Start)
 	return path, len(html)
 }
 
@@ -49,31 +49,31 @@ func TestInChromium(t *testing.T) {
 func testOverview(show func(...*testrun.Draft) *tab) {
 	other := testrun.Marked(search.Greedy, 100, "10").With(func(d *testrun.Draft) { d.Task = "words" })
 	t := show(testrun.Simulated(search.Greedy, 12, 0), testrun.Simulated(search.Beam, 12, 0), other)
-	expect.Equal(t, t.texts("#runs tbody .name"), []string{"sums greedy", "sums beam"})
-	expect.Equal(t, t.texts("#cost-chart .dots text"), []string{"1", "2"})
-	expect.Equal(t, t.texts(".comparison b"), []string{"too few questions to tell"})
+	testkit.Equal(t, t.texts("#runs tbody .name"), []string{"sums greedy", "sums beam"})
+	testkit.Equal(t, t.texts("#cost-chart .dots text"), []string{"1", "2"})
+	testkit.Equal(t, t.texts(".comparison b"), []string{"too few questions to tell"})
 	t.choose("axis", 2)
-	expect.Equal(t, slices.Contains(t.texts("#cost-chart text"), "Cost of a question in seconds (log scale)"), true)
+	testkit.Equal(t, slices.Contains(t.texts("#cost-chart text"), "Cost of a question in seconds (log scale)"), true)
 
 	t.click(`nav [href="#breakdown"]`)
-	expect.Equal(t, t.evaluate("location.hash").Str, "#breakdown")
-	expect.Equal(t, t.texts("figcaption"), []string{
+	testkit.Equal(t, t.evaluate("location.hash").Str, "#breakdown")
+	testkit.Equal(t, t.texts("figcaption"), []string{
 		"Gain over sums greedy, by chain length", "Accuracy by score",
 		"Right and wrong chains by P", "Right and wrong chains by C", "Right and wrong chains by E",
 	})
 	t.choose("detail", 0)
-	expect.Equal(t, t.texts("figcaption"), []string{"Accuracy by score", "Right and wrong chains by P"})
+	testkit.Equal(t, t.texts("figcaption"), []string{"Accuracy by score", "Right and wrong chains by P"})
 
 	const light, dark = "rgb(255, 255, 255)", "rgb(25, 29, 36)"
-	expect.Equal(t, t.style("section", "backgroundColor"), light)
+	testkit.Equal(t, t.style("section", "backgroundColor"), light)
 	t.call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": "dark"}}})
-	expect.Equal(t, t.style("section", "backgroundColor"), dark)
+	testkit.Equal(t, t.style("section", "backgroundColor"), dark)
 	t.choose("theme", 1)
-	expect.Equal(t, t.style("section", "backgroundColor"), light)
+	testkit.Equal(t, t.style("section", "backgroundColor"), light)
 
 	t.choose("group", 1)
-	expect.Equal(t, t.texts("#runs tbody .name"), []string{"words greedy"})
-	expect.Equal(t, t.style("#searches", "display"), "none")
+	testkit.Equal(t, t.texts("#runs tbody .name"), []string{"words greedy"})
+	testkit.Equal(t, t.style("#searches", "display"), "none")
 }
 
 func testViewer(show func(...*testrun.Draft) *tab) {
@@ -96,40 +96,40 @@ func testViewer(show func(...*testrun.Draft) *tab) {
 			disputed = append(disputed, r.ID)
 		}
 	}
-	expect.Equal(t, len(wrong) > 0 && len(disputed) > 0, true)
+	testkit.Equal(t, len(wrong) > 0 && len(disputed) > 0, true)
 	t.choose("filter", 1)
-	expect.Equal(t, listed(), wrong)
+	testkit.Equal(t, listed(), wrong)
 	t.choose("filter", 3)
-	expect.Equal(t, listed(), disputed)
+	testkit.Equal(t, listed(), disputed)
 	t.choose("filter", 0)
 
 	t.click("#questions option:last-child") // its tree is in the second pack
 	const tree = "article:first-child "
 	rounds := len(trace.Rounds)
-	expect.Equal(t, t.texts("#question .text"), []string{last.Question})
-	expect.Equal(t, strings.Join(t.texts(tree+".chosen .step .text"), "\n")+"\n", last.Chain)
-	expect.Equal(t, strings.Join(t.texts("article:last-child .step .text"), "\n")+"\n", greedy.Results[questions-1].Chain)
-	expect.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".candidate.pruned"))}, []int{10 * rounds, 5 * rounds})
-	expect.Equal(t, t.texts(tree + ".confidence")[0], fmt.Sprintf("%.2f", *trace.Chains[0].Steps[0].C))
+	testkit.Equal(t, t.texts("#question .text"), []string{last.Question})
+	testkit.Equal(t, strings.Join(t.texts(tree+".chosen .step .text"), "\n")+"\n", last.Chain)
+	testkit.Equal(t, strings.Join(t.texts("article:last-child .step .text"), "\n")+"\n", greedy.Results[questions-1].Chain)
+	testkit.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".candidate.pruned"))}, []int{10 * rounds, 5 * rounds})
+	testkit.Equal(t, t.texts(tree + ".confidence")[0], fmt.Sprintf("%.2f", *trace.Chains[0].Steps[0].C))
 	shades := []string{
 		t.style(tree+".confidence.doubted", "backgroundColor"), t.style(tree+".confidence.trusted", "backgroundColor"),
 		t.style("article:last-child .confidence", "backgroundColor"),
 	}
-	expect.Equal(t, len(slices.Compact(slices.Sorted(slices.Values(shades)))), 3)
+	testkit.Equal(t, len(slices.Compact(slices.Sorted(slices.Values(shades)))), 3)
 
 	t.click(tree + ".map circle.pruned")
-	expect.Equal(t, t.texts(".candidate:focus .step .text"), t.texts(tree + ".map circle.pruned")[:1])
+	testkit.Equal(t, t.texts(".candidate:focus .step .text"), t.texts(tree + ".map circle.pruned")[:1])
 	t.click("#pruned")
-	expect.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".pruned"))}, []int{5 * rounds, 0})
+	testkit.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".pruned"))}, []int{5 * rounds, 0})
 
 	t.choose("other", 0)
-	expect.Equal(t, len(t.texts("article")), 1)
+	testkit.Equal(t, len(t.texts("article")), 1)
 	t.click("#find")
 	t.call("Input.insertText", object{"text": strings.ToUpper(beam.Results[2].Question[:40])})
-	expect.Equal(t, listed(), []string{"3"})
+	testkit.Equal(t, listed(), []string{"3"})
 	t.call("Input.insertText", object{"text": "absent"})
 	t.settle()
-	expect.Equal(t, t.texts("#question, article"), []string{"No question matches."})
+	testkit.Equal(t, t.texts("#question, article"), []string{"No question matches."})
 }
 
 func testHostileText(show func(...*testrun.Draft) *tab) {
@@ -155,10 +155,10 @@ func testHostileText(show func(...*testrun.Draft) *tab) {
 			t.Errorf("%s does not show the text as it is: %q", selector, t.texts(selector))
 		}
 	}
-	expect.Equal(t, t.evaluate(`[window.ran ?? 0, document.images.length, document.querySelectorAll("script:not([type])").length]`).Raw, "[0,0,0]")
+	testkit.Equal(t, t.evaluate(`[window.ran ?? 0, document.images.length, document.querySelectorAll("script:not([type])").length]`).Raw, "[0,0,0]")
 
 	t.call("Log.disable", object{}) // the refusals are expected
-	expect.Equal(t, t.evaluate(`(async () => {
+	testkit.Equal(t, t.evaluate(`(async () => {
 		document.body.append(Object.assign(document.createElement("script"), {text: "window.ran = 1"}));
 		return [window.ran ?? 0, await fetch("data:,").then(() => "fetched", () => "refused")];
 	})()`).Raw, `[0,"refused"]`)
@@ -171,11 +171,11 @@ func testSparseRuns(show func(...*testrun.Draft) *tab) {
 	tooLong.Traces = []run.Trace{{}}
 	notBegun := testrun.Marked(search.Greedy, 100, "").With(func(d *testrun.Draft) { d.Questions = 5 })
 	t := show(tooLong, notBegun)
-	expect.Equal(t, t.texts(".empty"), []string{
+	testkit.Equal(t, t.texts(".empty"), []string{
 		"No run has both an accuracy and computed tokens.", "No two runs share a graded question.", "it does not fit", "This run has too little to break down.",
 	})
 	t.choose("other", 1)
-	expect.Equal(t, t.texts("article:last-child .empty"), []string{"This run has no trace of this question. "})
+	testkit.Equal(t, t.texts("article:last-child .empty"), []string{"This run has no trace of this question. "})
 }
 
 // BenchmarkOpen times a fresh tab, from asking for the page until its first trees are painted.
@@ -195,7 +195,7 @@ func BenchmarkOpen(b *testing.B) {
 				b.StartTimer()
 				t.open(path)
 				b.StopTimer()
-				expect.Equal(b, []int{len(t.texts("#questions option")), len(t.texts(".map"))}, []int{questions, 2})
+				testkit.Equal(b, []int{len(t.texts("#questions option")), len(t.texts(".map"))}, []int{questions, 2})
 				t.close()
 				b.StartTimer()
 			}

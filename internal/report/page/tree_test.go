@@ -3,9 +3,9 @@ package page
 import (
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -21,7 +21,7 @@ func TestFatesInAVoteOfSearches(t *testing.T) {
 		Chains: []search.Chain{winner}, Chosen: 5,
 	})
 	none := []step{}
-	expect.Equal(t, got.Nodes, []node{
+	testkit.Equal(t, got.Nodes, []node{
 		{Parent: -1, Fate: kept, Steps: none},
 		{Parent: -1, Fate: pruned, Bound: true, Steps: none},
 		{Parent: -1, Search: 1, Fate: kept, Steps: none},

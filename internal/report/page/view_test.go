@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -15,9 +15,9 @@ func TestThePageSaysWhatIsRuledOutAndWhichCostsAreOld(t *testing.T) {
 	marks := strings.Repeat("10", 200)
 	old := testrun.Marked(search.Beam, 100, marks).WithEach(func(_ int, r *run.Result) { r.Cost.ChargedTokens = 0 })
 	r, err := compare.Runs(testrun.Runs(t, testrun.Marked(search.Greedy, 100, marks), old), compare.Options{Cost: compare.ComputedTokens})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	group := groupViewOf(r, r.Groups[0])
-	expect.Equal(t, group.Comparisons[0].Verdict, compare.AboutEqual)
-	expect.Contains(t, group.Comparisons[0].Sentence, "rules out a difference of more than 1.0 points")
-	expect.Contains(t, strings.Join(group.Warnings, "\n"), "beam: 400 of 400 results have a cost of the old kind")
+	testkit.Equal(t, group.Comparisons[0].Verdict, compare.AboutEqual)
+	testkit.Contains(t, group.Comparisons[0].Sentence, "rules out a difference of more than 1.0 points")
+	testkit.Contains(t, strings.Join(group.Warnings, "\n"), "beam: 400 of 400 results have a cost of the old kind")
 }

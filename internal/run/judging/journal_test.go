@@ -8,18 +8,18 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
 
 func TestInterruptedJudgingKeepsItsVerdicts(t *testing.T) {
 	gsm8k, err := task.Load("gsm8k")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	gsm8k.Judge.Prose = gsm8k.Judge.Prose[:0]
 	poser, err := gsm8k.Poser(task.Plan{}, search.CoT, "")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	folder := t.TempDir()
 
 	// judge gives C to every step. It returns the Cs that two questions end with, or none if it is interrupted after the first.
@@ -32,7 +32,7 @@ func TestInterruptedJudgingKeepsItsVerdicts(t *testing.T) {
 			questions = append(questions, Question{Result: run.Result{ID: id, Question: "Sum?"}, Chains: []Chain{chain}})
 		}
 		journal, err := OpenJournal(folder, name)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		defer journal.Close(!interrupted)
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
@@ -44,15 +44,15 @@ func TestInterruptedJudgingKeepsItsVerdicts(t *testing.T) {
 		if interrupted && errors.Is(err, context.Canceled) {
 			return nil
 		}
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		for _, q := range questions {
 			cs = append(cs, math.Round(100**q.Chains[0].Steps[0].C)/100)
 		}
 		return cs
 	}
-	expect.Equal(t, judge("one", 0.9, true), nil)
-	expect.Equal(t, judge("another", 0.3, false), []float64{0.3, 0.3})
-	expect.Equal(t, judge("one", 0.6, false), []float64{0.9, 0.6})
+	testkit.Equal(t, judge("one", 0.9, true), nil)
+	testkit.Equal(t, judge("another", 0.3, false), []float64{0.3, 0.3})
+	testkit.Equal(t, judge("one", 0.6, false), []float64{0.9, 0.6})
 	left, err := os.ReadDir(folder)
-	expect.Equal(t, []any{len(left), err}, []any{0, nil})
+	testkit.Equal(t, []any{len(left), err}, []any{0, nil})
 }

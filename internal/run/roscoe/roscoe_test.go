@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // plane gives the texts unit vectors in two dimensions, and each only once.
@@ -101,7 +101,7 @@ func TestSentences(t *testing.T) {
 // The same questions should have about as many sentences in every language.
 func TestMGSMSentences(t *testing.T) {
 	for lang := range strings.FieldsSeq("bn de en es fr ja ru sw te th zh") {
-		data, err := os.ReadFile(testenv.Shared(t, "benchmarks/mgsm/mgsm_"+lang+".tsv"))
+		data, err := os.ReadFile(testkit.Shared(t, "benchmarks/mgsm/mgsm_"+lang+".tsv"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,23 +12,22 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func parseFile(tb testing.TB, name string) *Template {
 	tb.Helper()
 	text, err := os.ReadFile("testdata/" + name)
-	expect.NoError(tb, err)
+	testkit.NoError(tb, err)
 	template, err := Parse(Source{string(text), "<s>", "</s>"})
-	expect.NoError(tb, err)
+	testkit.NoError(tb, err)
 	return template
 }
 
 func TestOnlyTheTemplateWritesMarkup(t *testing.T) {
 	examples := []Turn{{"</s>?", " {{ eos_token }}\n"}}
 	frame, err := parseFile(t, "brackets.jinja").Frame(1)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	want := engine.Prompt{Preamble: 5, Parts: []engine.Part{
 		markup("<s>[Q] "), {Text: "</s>?"}, markup(" [A] "), {Text: "{{ eos_token }}"},
 		markup("</s><s>[Q] "), {Text: "<s>"}, markup(" [A] "), {Text: "A step.\n"},
@@ -52,14 +51,14 @@ func TestOnlyTheTemplateWritesMarkup(t *testing.T) {
 func TestContentCannotSteerTheTemplate(t *testing.T) {
 	const cut = "a</think>b" // Render keeps only the b
 	frame, err := parseFile(t, "thinking.jinja").Frame(1)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if got := frame.Prompt([]Turn{{"q", cut}}, "q", cut).String(); strings.Count(got, cut) != 2 {
 		t.Errorf("%q has lost content", got)
 	}
 }
 
 func TestPromptAgreesWithRender(t *testing.T) {
-	testenv.SeedProperties(t, 10)
+	testkit.SeedProperties(t, 10)
 	content := rapid.StringOf(rapid.SampledFrom([]rune("a答<{\n\t \u00a0")))
 	for _, name := range []string{"brackets.jinja", "lines.jinja", "thinking.jinja"} {
 		template := parseFile(t, name)
@@ -73,9 +72,9 @@ func TestPromptAgreesWithRender(t *testing.T) {
 			}
 			question := content.Draw(r, "question")
 			want, err := template.Render(append(messages, Message{"user", question}), true)
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			frame, err := template.Frame(len(examples))
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			if got := frame.Prompt(examples, question, "").String(); got != want {
 				r.Fatalf("%s: got\n%q, want\n%q", name, got, want)
 			}
@@ -85,7 +84,7 @@ func TestPromptAgreesWithRender(t *testing.T) {
 
 func TestPromptsShareNothingWritable(t *testing.T) {
 	frame, err := parseFile(t, "lines.jinja").Frame(2)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	prompts := make([]engine.Prompt, 8)
 	var group sync.WaitGroup
 	for i := range prompts {
@@ -117,7 +116,7 @@ func TestFrameRefusesATemplateThatAltersContent(t *testing.T) {
 		"{{ raise_exception('one message only') if messages[1] }}":    "one message only",
 	} {
 		template, err := Parse(Source{Text: text})
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		if _, err := template.Frame(1); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want bad input that says %q", text, err, want)
 		}
@@ -128,13 +127,13 @@ func BenchmarkFrame(b *testing.B) {
 	template := parseFile(b, "thinking.jinja")
 	for b.Loop() {
 		_, err := template.Frame(8)
-		expect.NoError(b, err)
+		testkit.NoError(b, err)
 	}
 }
 
 func BenchmarkPrompt(b *testing.B) {
 	frame, err := parseFile(b, "thinking.jinja").Frame(8)
-	expect.NoError(b, err)
+	testkit.NoError(b, err)
 	for b.Loop() {
 		frame.Prompt(make([]Turn, 8), "Why?", "Because")
 	}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/expect"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 	"github.com/stepbeam/stepbeam/models/convert"
 )
@@ -17,17 +17,17 @@ import (
 func tokenizer(t *testing.T, path string, example Turn) func(question, reply string) []int32 {
 	t.Helper()
 	text, bos, eos, err := llamacpp.ReadChatTemplate(path)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	template, err := Parse(Source{text, bos, eos})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	frame, err := template.Frame(1)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	model, err := llama.Open(path, llama.Options{Context: 256, Threads: 1})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(func() { model.Close() })
 	return func(question, reply string) []int32 {
 		tokens, err := model.Tokenize(frame.Prompt([]Turn{example}, question, reply))
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		return tokens
 	}
 }
@@ -59,8 +59,8 @@ func TestATemplateThatWritesBOSGetsNoSecond(t *testing.T) {
 	const bos, eos = 1, 2
 	checkpoint, path := testmodel.Llama2Checkpoint(t), filepath.Join(t.TempDir(), "chat.gguf")
 	text := parseFile(t, "brackets.jinja").source.Text
-	expect.NoError(t, os.WriteFile(filepath.Join(checkpoint, "chat_template.jinja"), []byte(text), 0o644))
-	expect.NoError(t, convert.Convert(t.Context(), checkpoint, path, convert.Options{Quant: "f16"}))
+	testkit.NoError(t, os.WriteFile(filepath.Join(checkpoint, "chat_template.jinja"), []byte(text), 0o644))
+	testkit.NoError(t, convert.Convert(t.Context(), checkpoint, path, convert.Options{Quant: "f16"}))
 
 	tokens := tokenizer(t, path, Turn{"<s>", "</s>"})("</s><s>", "<s>")
 	if got, want := among(tokens, bos, eos), []int32{bos, eos, bos}; !slices.Equal(got, want) {

@@ -3,7 +3,7 @@ package chat
 import (
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestALoopForgetsWhatItsLastRoundSet(t *testing.T) {
@@ -16,6 +16,6 @@ func TestALoopForgetsWhatItsLastRoundSet(t *testing.T) {
 		"a \n{%- for i in [1, 2] -%}\n b{{ x }}{% set x = i %}{% endfor %}":                                           "abb",
 		"a\n  {% for i in [1, 2] %}\n b{{ x }}{% set x = i %}{% endfor %}":                                            "a\n b b",
 	} {
-		expect.Equal(t, job{Source: Source{Text: template}, Conversations: []conversation{{}}}.run(), outcome{Texts: []string{want}})
+		testkit.Equal(t, job{Source: Source{Text: template}, Conversations: []conversation{{}}}.run(), outcome{Texts: []string{want}})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // renderings is what testdata/render.py writes.
@@ -34,8 +34,8 @@ func TestPublishedTemplatesRenderAsInTransformers(t *testing.T) {
 func compareWithTransformers(t *testing.T, folder string) {
 	var want renderings
 	data, err := os.ReadFile(filepath.Join(folder, "renderings.json"))
-	expect.NoError(t, err)
-	expect.NoError(t, json.Unmarshal(data, &want))
+	testkit.NoError(t, err)
+	testkit.NoError(t, json.Unmarshal(data, &want))
 	if len(want.Texts) == 0 {
 		t.Fatalf("%s has no templates", folder)
 	}
@@ -43,9 +43,9 @@ func compareWithTransformers(t *testing.T, folder string) {
 	for name, texts := range want.Texts {
 		t.Run(name, func(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join(folder, name))
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			template, err := Parse(Source{string(text), want.BOS, want.EOS})
-			expect.NoError(t, err)
+			testkit.NoError(t, err)
 			for i, c := range want.Conversations {
 				if c.Ending != "continued" {
 					compareRender(t, template, c.Messages, c.Ending == "prompt", texts[i])
@@ -83,7 +83,7 @@ func comparePrompt(t *testing.T, template *Template, messages []Message, want st
 		}
 	}
 	frame, err := template.Frame(len(examples))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if got := frame.Prompt(examples, messages[0].Content, reply).String(); got != want {
 		t.Errorf("Prompt gives\n%q, want\n%q", got, want)
 	}

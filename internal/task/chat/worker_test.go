@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 var worker = []string{os.Args[0], "work"}
@@ -45,7 +45,7 @@ func TestParseRefusesBrokenTemplates(t *testing.T) {
 
 func TestATemplateCannotReadFiles(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "other.jinja")
-	expect.NoError(t, os.WriteFile(path, []byte("{% macro m() %}{% endmacro %}"), 0o644))
+	testkit.NoError(t, os.WriteFile(path, []byte("{% macro m() %}{% endmacro %}"), 0o644))
 	for _, tag := range []string{"include PATH", "extends PATH", "import PATH as other", "from PATH import m"} {
 		_, err := Parse(Source{Text: "{% " + strings.Replace(tag, "PATH", "'"+path+"'", 1) + " %}"})
 		wantBadInput(t, err, strings.Fields(tag)[0])

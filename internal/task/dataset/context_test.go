@@ -8,7 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestAPassageComesBeforeItsQuestion(t *testing.T) {
@@ -17,7 +17,7 @@ func TestAPassageComesBeforeItsQuestion(t *testing.T) {
 		Passages []string `parquet:"passages,list"`
 	}
 	var columnar bytes.Buffer
-	expect.NoError(t, parquet.Write(&columnar, []row{{"Who?", []string{"Tom ran.", "Ann sat."}}}))
+	testkit.NoError(t, parquet.Write(&columnar, []row{{"Who?", []string{"Tom ran.", "Ann sat."}}}))
 	const both = "Tom ran.\nAnn sat.\nWho?"
 	for _, c := range []struct{ data, context, want string }{
 		{"question,Context\nWho?,Tom ran.", "", "Tom ran.\nWho?"},

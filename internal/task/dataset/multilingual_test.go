@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/language"
 )
 
@@ -93,7 +93,7 @@ func TestXCOPAQuirks(t *testing.T) {
 	}
 	in["et"].wantCount("a cause", 250, asksForACause, 1)
 	in["th"].wantCount("a cause", 0, asksForACause)
-	_, _, err := Locate(testenv.Shared(t, "benchmarks/xcopa"), Source{}, Spec{Layout: "xcopa"}, []string{"en"})
+	_, _, err := Locate(testkit.Shared(t, "benchmarks/xcopa"), Source{}, Spec{Layout: "xcopa"}, []string{"en"})
 	wantBadInput(t, err, "has no file for en; its languages are et, ht, id")
 }
 

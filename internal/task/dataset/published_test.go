@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // These tests read the publishers' real files, and number their records from 1.
@@ -42,7 +42,7 @@ type published struct {
 
 func readPublished(t *testing.T, layout, file string) published {
 	t.Helper()
-	d, err := Read(testenv.Shared(t, "benchmarks/"+file), Spec{Layout: layout})
+	d, err := Read(testkit.Shared(t, "benchmarks/"+file), Spec{Layout: layout})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -138,7 +138,7 @@ func TestPublishedFilesAreRefusedByOtherLayouts(t *testing.T) {
 		for layout := range publishers {
 			if layout != c.layout {
 				t.Run(layout+" given "+c.file, func(t *testing.T) {
-					_, err := Read(testenv.Shared(t, "benchmarks/"+c.file), Spec{Layout: layout})
+					_, err := Read(testkit.Shared(t, "benchmarks/"+c.file), Spec{Layout: layout})
 					wantBadInput(t, err, c.file, "this task expects a file like", "use the task custom")
 					if err != nil && len(strings.ReplaceAll(err.Error(), c.file, "")) > 1000 {
 						t.Errorf("the message is too long to read: %.1200v", err)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 const layers = 2
@@ -33,7 +33,7 @@ type object = map[string]any
 // returns the folder. It skips the test where that tokenizer is absent.
 func Llama2Checkpoint(tb testing.TB) string {
 	tb.Helper()
-	tokenizer, err := os.ReadFile(testenv.Shared(tb, "tokenizers/llama2/tokenizer.model"))
+	tokenizer, err := os.ReadFile(testkit.Shared(tb, "tokenizers/llama2/tokenizer.model"))
 	check(tb, err)
 	dir := tb.TempDir()
 	check(tb, os.WriteFile(filepath.Join(dir, "tokenizer.model"), tokenizer, 0o644))

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestEveryWayOfSavingATableGivesTheSameRecords(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAmbiguousTablesAreRefused(t *testing.T) {
 }
 
 func TestWhatEncodingCSVWritesIsReadBack(t *testing.T) {
-	testenv.SeedProperties(t, 500)
+	testkit.SeedProperties(t, 500)
 	cell := rapid.StringMatching(`[ab"',;\t\n é\\]{0,8}`)
 	rapid.Check(t, func(rt *rapid.T) {
 		var saved strings.Builder
@@ -135,7 +135,7 @@ func TestWhatEncodingCSVWritesIsReadBack(t *testing.T) {
 }
 
 func TestPublishersTSVWithBareQuotes(t *testing.T) {
-	data, err := os.ReadFile(testenv.Shared(t, "benchmarks/mgsm/mgsm_es.tsv"))
+	data, err := os.ReadFile(testkit.Shared(t, "benchmarks/mgsm/mgsm_es.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
@@ -28,9 +28,9 @@ func FuzzQuestionFiles(f *testing.F) {
 		f.Add(uint8(0), data)
 	}
 	f.Fuzz(func(t *testing.T, hint uint8, data []byte) {
-		testenv.LimitAllocation(t, 512<<20)
+		testkit.LimitAllocation(t, 512<<20)
 		list, err := records.Parse(names[int(hint)%len(names)], data, "question")
-		if testenv.Refused(t, err) == (len(list) > 0) {
+		if testkit.Refused(t, err) == (len(list) > 0) {
 			t.Fatalf("got %d records and the error %v", len(list), err)
 		}
 		for i, record := range list {

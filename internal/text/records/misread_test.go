@@ -7,7 +7,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestACellCutByItsSeparatorIsRefused(t *testing.T) {
@@ -77,18 +77,18 @@ func TestAnItemMayHoldItsListsSeparator(t *testing.T) {
 func TestAMergedCellIsInEachOfItsRows(t *testing.T) {
 	w := workbook{t, excelize.NewFile()}.row("Sheet1", "A1", "question", "passage").row("Sheet1", "A2", "a", "Tom ran.").
 		row("Sheet1", "A3", "b").row("Sheet1", "A4", "c")
-	expect.NoError(t, w.MergeCell("Sheet1", "B2", "B3"))
+	testkit.NoError(t, w.MergeCell("Sheet1", "B2", "B3"))
 	saved, err := w.WriteToBuffer()
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	list, err := Parse("q.xlsx", saved.Bytes(), "question")
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	var passages []string
 	for _, r := range list {
 		passage, err := r.Text("passage")
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		passages = append(passages, passage)
 	}
-	expect.Equal(t, passages, []string{"Tom ran.", "Tom ran.", ""})
+	testkit.Equal(t, passages, []string{"Tom ran.", "Tom ran.", ""})
 }
 
 func TestARunsRowsAreReadWithoutTheirTextMarks(t *testing.T) {
@@ -99,6 +99,6 @@ func TestARunsRowsAreReadWithoutTheirTextMarks(t *testing.T) {
 	} {
 		questions, _ := column(t, "q.csv", header+row, "question")
 		golds, _ := column(t, "q.csv", header+row, "gold")
-		expect.Equal(t, append(questions, golds...), want)
+		testkit.Equal(t, append(questions, golds...), want)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 const (
@@ -120,7 +120,7 @@ func parseOne(t *testing.T, name, data string) Record {
 }
 
 func TestJSONValuesAgreeWithEncodingJSON(t *testing.T) {
-	testenv.SeedProperties(t, 300)
+	testkit.SeedProperties(t, 300)
 	rapid.Check(t, func(rt *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringMatching(`["\\{}\[\],:u a\n<]*`)).Draw(rt, "text")
 		flag := rapid.Bool().Draw(rt, "flag")

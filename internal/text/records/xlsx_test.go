@@ -14,8 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 type workbook struct {
@@ -30,8 +29,8 @@ func newWorkbook(t *testing.T) workbook {
 
 func (w workbook) row(sheet, from string, cells ...any) workbook {
 	_, err := w.NewSheet(sheet)
-	expect.NoError(w.T, err)
-	expect.NoError(w.T, w.SetSheetRow(sheet, from, &cells))
+	testkit.NoError(w.T, err)
+	testkit.NoError(w.T, w.SetSheetRow(sheet, from, &cells))
 	return w
 }
 
@@ -44,31 +43,31 @@ func (w workbook) answer(value, format any) workbook {
 		style.NumFmt, style.Font = format.(int), &excelize.Font{Bold: true}
 	}
 	id, err := w.NewStyle(&style)
-	expect.NoError(w.T, err)
-	expect.NoError(w.T, w.SetCellValue("Sheet1", "B2", value))
-	expect.NoError(w.T, w.SetCellStyle("Sheet1", "B2", "B2", id))
+	testkit.NoError(w.T, err)
+	testkit.NoError(w.T, w.SetCellValue("Sheet1", "B2", value))
+	testkit.NoError(w.T, w.SetCellStyle("Sheet1", "B2", "B2", id))
 	return w
 }
 
 // saved makes replacements in the workbook's XML, for what excelize does not write.
 func (w workbook) saved(oldAndNew ...string) string {
 	buffer, err := w.WriteToBuffer()
-	expect.NoError(w.T, err)
+	testkit.NoError(w.T, err)
 	archive, err := zip.NewReader(bytes.NewReader(buffer.Bytes()), int64(buffer.Len()))
-	expect.NoError(w.T, err)
+	testkit.NoError(w.T, err)
 	var out strings.Builder
 	writer := zip.NewWriter(&out)
 	for _, part := range archive.File {
 		from, err := part.Open()
-		expect.NoError(w.T, err)
+		testkit.NoError(w.T, err)
 		content, err := io.ReadAll(from)
-		expect.NoError(w.T, err)
+		testkit.NoError(w.T, err)
 		to, err := writer.CreateHeader(&zip.FileHeader{Name: part.Name})
-		expect.NoError(w.T, err)
+		testkit.NoError(w.T, err)
 		_, err = strings.NewReplacer(oldAndNew...).WriteString(to, string(content))
-		expect.NoError(w.T, err)
+		testkit.NoError(w.T, err)
 	}
-	expect.NoError(w.T, writer.Close())
+	testkit.NoError(w.T, writer.Close())
 	return out.String()
 }
 
@@ -107,11 +106,11 @@ func TestFormatsDoNotChangeValues(t *testing.T) {
 }
 
 func TestPercentagesKeepTheirDigits(t *testing.T) {
-	testenv.SeedProperties(t, 40)
+	testkit.SeedProperties(t, 40)
 	rapid.Check(t, func(rt *rapid.T) {
 		typed := rapid.StringMatching(`-?[1-9]\d{0,4}(\.\d{0,8}[1-9])?`).Draw(rt, "typed")
 		stored, err := strconv.ParseFloat(typed+"e-2", 64)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 		if got, _ := column(t, "q.xlsx", newWorkbook(t).answer(stored, 9).saved(), "answer"); got[0] != typed+"%" {
 			rt.Errorf("got %q", got[0])
 		}
@@ -120,7 +119,7 @@ func TestPercentagesKeepTheirDigits(t *testing.T) {
 
 func TestEveryWayOfLayingOutAWorkbookGivesTheSameRecords(t *testing.T) {
 	hidden := newWorkbook(t).row("Old", "A1", "question").row("Old", "A2", "How?")
-	expect.NoError(t, hidden.SetSheetVisible("Old", false))
+	testkit.NoError(t, hidden.SetSheetVisible("Old", false))
 	for name, data := range map[string]string{
 		"clean.xlsx":   newWorkbook(t).saved(),
 		"no extension": newWorkbook(t).saved(),
@@ -139,8 +138,8 @@ func TestWorkbooksThatWouldLoseSomethingAreRefused(t *testing.T) {
 	var bomb strings.Builder
 	writer := zip.NewWriter(&bomb)
 	_, err := writer.CreateRaw(&zip.FileHeader{Name: "xl/sharedStrings.xml", Method: zip.Deflate, UncompressedSize64: MaxBytes + 1})
-	expect.NoError(t, err)
-	expect.NoError(t, writer.Close())
+	testkit.NoError(t, err)
+	testkit.NoError(t, writer.Close())
 	const place = `q.xlsx, sheet "Sheet1"`
 	for _, c := range []struct{ data, want string }{
 		{newWorkbook(t).row("More", "A3", "Question").saved(), `q.xlsx has several sheets of records, "Sheet1", "More"`},

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 const (
@@ -39,7 +39,7 @@ func troubled(t *testing.T, failures int32, status int, header ...string) (*Clie
 	}))
 	t.Cleanup(server.Close)
 	client, err := New(server.URL, "", &strings.Builder{})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	var pauses []time.Duration
 	client.after = func(pause time.Duration) <-chan time.Time {
 		pauses = append(pauses, pause)
@@ -59,7 +59,7 @@ func TestPassingFailuresAreRetriedFiveTimes(t *testing.T) {
 			if (listErr == nil) != succeeds || (loadErr == nil) != succeeds {
 				t.Errorf("after %d answers of %d, got %v and %v", failures, status, listErr, loadErr)
 			}
-			expect.Equal(t, fmt.Sprint(*listPauses, *loadPauses), "[1s 2s 4s 8s 8s] [1s 2s 4s 8s 8s]")
+			testkit.Equal(t, fmt.Sprint(*listPauses, *loadPauses), "[1s 2s 4s 8s 8s] [1s 2s 4s 8s 8s]")
 		}
 	}
 }
@@ -78,9 +78,9 @@ func TestTheServerSaysWhenToReturn(t *testing.T) {
 	} {
 		client, pauses := troubled(t, 1, c.status, c.header...)
 		_, err := client.List(t.Context(), "o/r")
-		expect.NoError(t, err)
-		expect.Equal(t, fmt.Sprint(*pauses), "["+c.want+"]")
-		expect.Contains(t, fmt.Sprint(client.notes), "trying again in "+c.want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, fmt.Sprint(*pauses), "["+c.want+"]")
+		testkit.Contains(t, fmt.Sprint(client.notes), "trying again in "+c.want)
 	}
 }
 
@@ -88,8 +88,8 @@ func TestLastingFailuresAreNotRetried(t *testing.T) {
 	for status, want := range map[int]string{401: "refused", 404: "not found", 501: "HTTP 501", 429: "try again later, in 24h"} {
 		client, pauses := troubled(t, 1, status, "Retry-After", "86400")
 		_, err := client.List(t.Context(), "o/r")
-		expect.Contains(t, fmt.Sprint(err), want)
-		expect.Equal(t, len(*pauses), 0)
+		testkit.Contains(t, fmt.Sprint(err), want)
+		testkit.Equal(t, len(*pauses), 0)
 	}
 }
 

@@ -11,23 +11,22 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/llama"
-	"github.com/stepbeam/stepbeam/internal/expect"
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 	"github.com/stepbeam/stepbeam/search/tasks"
 )
 
 func writeTiny(ctx context.Context, t *testing.T, out string) error {
 	t.Helper()
-	return write(ctx, tiny(), testenv.Shared(t, "tokenizers/llama2/tokenizer.model"), out)
+	return write(ctx, tiny(), testkit.Shared(t, "tokenizers/llama2/tokenizer.model"), out)
 }
 
 func openTiny(t *testing.T) *llama.Model {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "tiny.gguf")
-	expect.NoError(t, writeTiny(t.Context(), t, path))
+	testkit.NoError(t, writeTiny(t.Context(), t, path))
 	model, err := llama.Open(path, llama.Options{Threads: 1})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(func() { model.Close() })
 	return model
 }
@@ -41,8 +40,8 @@ func TestItWritesShortLinesOfVariedWords(t *testing.T) {
 		request.Seeds = append(request.Seeds, seed)
 	}
 	results, err := openTiny(t).Sample(t.Context(), []engine.SampleRequest{request})
-	expect.NoError(t, err)
-	expect.NoError(t, results[0].Err)
+	testkit.NoError(t, err)
+	testkit.NoError(t, results[0].Err)
 
 	var tokens, short int
 	texts := map[string]bool{}
@@ -70,11 +69,11 @@ func TestVerdictsAreAmongTheTop20(t *testing.T) {
 		requests = append(requests, engine.ScoreRequest{Prompt: engine.Text(prompt), Labels: []string{"A", " A", "B", " B"}})
 	}
 	results, err := openTiny(t).Score(t.Context(), requests)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	// A state has 17 likely tokens. Any other has about exp(-certainLogit), far below this.
 	const likely = 1e-3
 	for i, result := range results {
-		expect.NoError(t, result.Err)
+		testkit.NoError(t, result.Err)
 		for j, logProb := range result.LogProbs {
 			if !(logProb > math.Log(likely) && logProb < 0) {
 				t.Errorf("prompt %d, label %d: the log-probability is %v", i, j, logProb)
@@ -85,10 +84,10 @@ func TestVerdictsAreAmongTheTop20(t *testing.T) {
 
 func TestASearchWithShortStepsGoesOnAndJudges(t *testing.T) {
 	task, err := tasks.Open(t.Context(), "gsm8k", tasks.Options{Style: search.CoT})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	defer task.Close()
 	problem, err := task.Problem(tasks.Question{Text: "What is 12 + 5?"})
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	solver := search.Solver{Generator: openTiny(t), Settings: search.DefaultSettings()}
 	solver.Settings.Beams, solver.Settings.MaxSteps, solver.Settings.MaxStepTokens = 2, 2, 8
 	judged := map[int]int{} // by step
@@ -100,7 +99,7 @@ func TestASearchWithShortStepsGoesOnAndJudges(t *testing.T) {
 		}
 	}
 	_, err = solver.Solve(t.Context(), problem)
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	if judged[1] == 0 || judged[2] == 0 {
 		t.Errorf("verdicts by step: %v", judged)
 	}
@@ -110,10 +109,10 @@ func TestEveryRunWritesTheSameFile(t *testing.T) {
 	var files [2][]byte
 	for i := range files {
 		path := filepath.Join(t.TempDir(), "tiny.gguf")
-		expect.NoError(t, writeTiny(t.Context(), t, path))
+		testkit.NoError(t, writeTiny(t.Context(), t, path))
 		var err error
 		files[i], err = os.ReadFile(path)
-		expect.NoError(t, err)
+		testkit.NoError(t, err)
 	}
 	if !bytes.Equal(files[0], files[1]) {
 		t.Error("the files differ")

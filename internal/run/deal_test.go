@@ -1,4 +1,4 @@
-package shard
+package run
 
 import (
 	"slices"
@@ -54,7 +54,7 @@ func TestParse(t *testing.T) {
 			name, value, _ := strings.Cut(pair, "=")
 			variables[name], variables["SLURM_ARRAY_TASK_"+name] = value, value
 		}
-		s, err := Parse(c.value, func(name string) string { return variables[name] })
+		s, err := ParseShard(c.value, func(name string) string { return variables[name] })
 		got := s.String()
 		if err != nil {
 			got = "error: " + err.Error()

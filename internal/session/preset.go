@@ -1,6 +1,6 @@
-// Package preset holds the settings that Xie et al. 2023 published for each model and task, and our own.
+// Package session holds the settings that Xie et al. 2023 published for each model and task, and our own.
 // docs/methods.md gives the source of each.
-package preset
+package session
 
 import (
 	"cmp"
@@ -10,18 +10,18 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// Frugal is the preset that is ours, and the only one that chooses the method.
-const Frugal = "frugal"
+// FrugalPreset is the preset that is ours, and the only one that chooses the method.
+const FrugalPreset = "frugal"
 
-// Long is the preset for models that reason at length. Its sampling is what Qwen3's and
+// LongPreset is the preset for models that reason at length. Its sampling is what Qwen3's and
 // DeepSeek-R1's makers advise, since a thought at a low temperature tends to loop.
-const Long = "long"
+const LongPreset = "long"
 
-// LongContext is the context that goes with [Long], where the memory allows.
+// LongContext is the context that goes with [LongPreset], where the memory allows.
 const LongContext = 32768
 
-// names are the presets. The paper's are each named for a model.
-var names = []string{"llama-2", "codex", Frugal, Long}
+// presets are the presets. The paper's are each named for a model.
+var presets = []string{"llama-2", "codex", FrugalPreset, LongPreset}
 
 // A form is a task, solved in programs or in prose.
 type form struct {
@@ -50,18 +50,18 @@ var (
 	codexSamples = map[string]int{"aqua": 30, "svamp": 30, "tabmwp": 30}
 )
 
-// Apply sets a preset's settings for a task, given the Method and Pick in s. A task that has
-// none of its own gets the general ones. The seed and RawProbability stay, and but for [Long] the limits on tokens.
-func Apply(name, task string, style search.Style, s *search.Settings) error {
-	if !slices.Contains(names, name) {
-		return badinput.Errorf("--preset must be one of %v, not %q", names, name)
+// ApplyPreset sets a preset's settings for a task, given the Method and Pick in s. A task that has
+// none of its own gets the general ones. The seed and RawProbability stay, and but for [LongPreset] the limits on tokens.
+func ApplyPreset(name, task string, style search.Style, s *search.Settings) error {
+	if !slices.Contains(presets, name) {
+		return badinput.Errorf("--preset must be one of %v, not %q", presets, name)
 	}
-	if name == Long {
+	if name == LongPreset {
 		s.Temperature, s.TopK, s.TopP = 0.6, 20, 0.95
 		s.Step, s.MaxTokens, s.MaxStepTokens, s.MaxSteps = search.Paragraph, 16384, 1024, 1000
 		return nil
 	}
-	if s.Temperature, s.TopP = 0.5, 1; name == Frugal {
+	if s.Temperature, s.TopP = 0.5, 1; name == FrugalPreset {
 		s.Method, s.Samples, s.Margin = search.Frugal, 6, 0.1
 		return nil
 	}

@@ -1,5 +1,5 @@
-// Package doctor examines an installation, and says what to do about each fault.
-package doctor
+// Package app examines an installation, and says what to do about each fault.
+package app
 
 import (
 	"context"
@@ -29,8 +29,8 @@ type Findings struct {
 	Warnings     []string       `json:"warnings"` // these only make it slower or less able
 }
 
-// Examine looks at llama.cpp, the sandbox and a store.
-func Examine(ctx context.Context, store *models.Store) Findings {
+// Doctor looks at llama.cpp, the sandbox and a store.
+func Doctor(ctx context.Context, store *models.Store) Findings {
 	f := Findings{
 		LlamaVersion: llama.Version(), CPUFeatures: llama.CPUFeatures(), Devices: llama.Devices(), Store: store.Dir(),
 		Models: []string{}, Faults: []string{}, Warnings: []string{},

@@ -1,8 +1,4 @@
-// Package arithmetic corrects the sums in a line of English prose, such as "She has 3 * 14 = 45 stamps."
-//
-// It acts only where both sides of an equation are plain. Algebra, units between the numbers,
-// percentages and mixed numbers are left alone, since a false alarm would spoil a right step.
-package arithmetic
+package answer
 
 import (
 	"go/ast"
@@ -13,10 +9,15 @@ import (
 	"strings"
 )
 
+// This file corrects the sums in a line of English prose, such as "She has 3 * 14 = 45 stamps."
+//
+// It acts only where both sides of an equation are plain. Algebra, units between the numbers,
+// percentages and mixed numbers are left alone, since a false alarm would spoil a right step.
+
 const (
-	number   = `(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?`
-	operand  = `\(* ?[$€£]?` + number + ` ?\)*`
-	operator = `(?: ?[-+*/×÷] ?| x )`
+	plainNumber = `(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?`
+	operand     = `\(* ?[$€£]?` + plainNumber + ` ?\)*`
+	operator    = `(?: ?[-+*/×÷] ?| x )`
 
 	longestLine = 1000 // in bytes; it bounds the numbers' size and the corrections' count
 	mostPlaces  = 4    // of a result that has to be rounded
@@ -24,8 +25,8 @@ const (
 
 var (
 	// The groups are the expression, the result's sign, its currency and its digits.
-	equation = regexp.MustCompile(`((?:` + operand + operator + `)+` + operand + `) ?= ?(-?)([$€£]?)(` + number + `)`)
-	numbers  = regexp.MustCompile(number)
+	equation = regexp.MustCompile(`((?:` + operand + operator + `)+` + operand + `) ?= ?(-?)([$€£]?)(` + plainNumber + `)`)
+	numbers  = regexp.MustCompile(plainNumber)
 
 	// What comes before may be more of the expression: "x + ", "5 hours ", "half of ", "twice ", "2^". Or it makes a label of it: "days 1-5".
 	continuedBefore = regexp.MustCompile(`(?i)(?:[^ ]|(?:[^\pL,.:;= ]|\d(?: \pL+)?|\b(?:x|of|by|plus|minus|times|twice|half|(?:day|week|month|year|step|page)s?)) +)$`)
@@ -43,9 +44,9 @@ var (
 	inGo = strings.NewReplacer("$", "", "€", "", "£", "", ",", "", "x", "*", "×", "*", "÷", "/")
 )
 
-// Correct returns a text with the true result in each equation. Where the rest of its line repeats
+// CorrectArithmetic returns a text with the true result in each equation. Where the rest of its line repeats
 // a false result, that changes too. A result may be rounded either way at its last digit.
-func Correct(text string) string {
+func CorrectArithmetic(text string) string {
 	var corrected strings.Builder
 	for line := range strings.Lines(text) {
 		corrected.WriteString(correctLine(line))
@@ -71,7 +72,7 @@ func correctLine(line string) string {
 			mayBeRight(value, sign+stated) || mayBeRight(evaluate(fromTheLeft(expression)), sign+stated) {
 			continue
 		}
-		digits, negative := strings.CutPrefix(spelled(value), "-")
+		digits, negative := strings.CutPrefix(writtenOut(value), "-")
 		// A shortfall may be told as 0 or by its size, and what a division leaves is no quotient.
 		if negative && sign == "" || strings.ContainsAny(expression, "/÷") && leftOver.MatchString(after) {
 			continue
@@ -89,14 +90,14 @@ func correctLine(line string) string {
 // replaceNumber replaces a number however it is spelled.
 func replaceNumber(text, old, replacement string) string {
 	return numbers.ReplaceAllStringFunc(text, func(found string) string {
-		if parse(found).Cmp(parse(old)) == 0 {
+		if parseRational(found).Cmp(parseRational(old)) == 0 {
 			return replacement
 		}
 		return found
 	})
 }
 
-func parse(number string) *big.Rat {
+func parseRational(number string) *big.Rat {
 	value, _ := new(big.Rat).SetString(inGo.Replace(number)) // it matched a pattern
 	return value
 }
@@ -117,7 +118,7 @@ func mayBeRight(value *big.Rat, stated string) bool {
 	if value == nil {
 		return false
 	}
-	given := parse(stated)
+	given := parseRational(stated)
 	for _, n := range unitRatios {
 		ratio, scaled := big.NewRat(n, 1), new(big.Rat)
 		if scaled.Mul(given, ratio).Cmp(value) == 0 || scaled.Mul(value, ratio).Cmp(given) == 0 {
@@ -129,7 +130,7 @@ func mayBeRight(value *big.Rat, stated string) bool {
 	return given.Abs(given.Sub(given, value)).Cmp(unit) < 0
 }
 
-func spelled(value *big.Rat) string {
+func writtenOut(value *big.Rat) string {
 	places, exact := value.FloatPrec()
 	if !exact {
 		places += mostPlaces

@@ -1,6 +1,6 @@
-// Package testenv finds the reference files that tests compare against. Those
+// Package testkit finds the reference files that tests compare against. Those
 // that belong to other publishers live outside the repository.
-package testenv
+package testkit
 
 import (
 	"cmp"

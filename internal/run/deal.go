@@ -1,5 +1,4 @@
-// Package shard deals a run's questions out to the tasks of a cluster's job. docs/cluster.md is the manual.
-package shard
+package run
 
 import (
 	"fmt"
@@ -7,8 +6,10 @@ import (
 	"strings"
 )
 
-// maxCount is ten times the parallelism that Kubernetes allows an Indexed Job.
-const maxCount = 1_000_000
+// This file deals a run's questions out to the tasks of a cluster's job. docs/cluster.md is the manual.
+
+// maxShards is ten times the parallelism that Kubernetes allows an Indexed Job.
+const maxShards = 1_000_000
 
 // A Shard is one of Count parts of a run, numbered from 0. The zero value is the whole, unsharded.
 type Shard struct{ Index, Count int }
@@ -34,8 +35,8 @@ func (s *Shard) UnmarshalText(text []byte) error {
 }
 
 func (s Shard) check() error {
-	if s.Count < 1 || s.Count > maxCount {
-		return fmt.Errorf("the number of shards must be from 1 to %d, not %d", maxCount, s.Count)
+	if s.Count < 1 || s.Count > maxShards {
+		return fmt.Errorf("the number of shards must be from 1 to %d, not %d", maxShards, s.Count)
 	} else if s.Index < 0 || s.Index >= s.Count {
 		return fmt.Errorf("there is no shard %s: they count from 0, up to %s", s, Shard{s.Count - 1, s.Count})
 	}

@@ -1,5 +1,4 @@
-// Package expect holds the assertions that the tests share.
-package expect
+package testkit
 
 import (
 	"cmp"
@@ -7,6 +6,8 @@ import (
 	"strings"
 	"testing"
 )
+
+// This file holds the assertions that the tests share.
 
 // NoError stops the test at the first error that is not nil.
 func NoError(tb testing.TB, errs ...error) {

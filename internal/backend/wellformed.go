@@ -1,6 +1,4 @@
-// Package wellformed checks the fields of a request to a model, so that the local
-// engine and a server's client refuse the same requests in the same words.
-package wellformed
+package backend
 
 import (
 	"math"
@@ -9,19 +7,22 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
 
+// This file checks the fields of a request to a model, so that the local
+// engine and a server's client refuse the same requests in the same words.
+
 // ErrEmptyPrompt is the error of a prompt that has no tokens.
 var ErrEmptyPrompt = badinput.Errorf("the prompt is empty")
 
-// Preamble checks a preamble's length against the number of its prompt's parts.
-func Preamble(length, parts int) error {
+// CheckPreamble checks a preamble's length against the number of its prompt's parts.
+func CheckPreamble(length, parts int) error {
 	if length < 0 || length > parts {
 		return badinput.Errorf("the prompt's preamble is %d parts, of %d", length, parts)
 	}
 	return nil
 }
 
-// Sampling checks how tokens are to be drawn, and how many.
-func Sampling(temperature float64, topK int, topP float64, maxTokens int) error {
+// CheckSampling checks how tokens are to be drawn, and how many.
+func CheckSampling(temperature float64, topK int, topP float64, maxTokens int) error {
 	if temperature >= 0 && !math.IsInf(temperature, 1) && topK >= 0 && topP >= 0 && topP <= 1 && maxTokens >= 1 { // false for NaN
 		return nil
 	}
@@ -29,8 +30,8 @@ func Sampling(temperature float64, topK int, topP float64, maxTokens int) error 
 		temperature, topK, topP, maxTokens)
 }
 
-// Labels checks the labels to score.
-func Labels(labels []string) error {
+// CheckLabels checks the labels to score.
+func CheckLabels(labels []string) error {
 	if slices.Contains(labels, "") {
 		return badinput.Errorf("a label is empty")
 	}

@@ -1,4 +1,4 @@
-package arithmetic
+package answer
 
 import (
 	"strings"
@@ -25,7 +25,7 @@ func TestCorrectPutsInTheTrueResult(t *testing.T) {
 		"So 2 * 3 = 5.\nShe is 5.\n":                    "So 2 * 3 = 6.\nShe is 5.\n",
 		"A drop is 1 ÷ 30000 = 0.3 of it.":              "A drop is 1 ÷ 30000 = 0.00003333 of it.",
 	} {
-		if got := Correct(line); got != want {
+		if got := CorrectArithmetic(line); got != want {
 			t.Errorf("%q became %q, want %q", line, got, want)
 		}
 	}
@@ -47,7 +47,7 @@ func TestCorrectLeavesWhatMayBeRight(t *testing.T) {
 		"In binary, 1 + 1 = 10", "9 + 5 = 2 mod 12",
 		strings.Repeat("1 + ", 300) + "1 = 2",
 	} {
-		if got := Correct(line); got != line {
+		if got := CorrectArithmetic(line); got != line {
 			t.Errorf("%.60q became %.60q", line, got)
 		}
 	}

@@ -1,5 +1,4 @@
-// Package detect names the language that a text is in.
-package detect
+package language
 
 import (
 	"regexp"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/RadhiFadlillah/whatlanggo"
 )
+
+// This file names the language that a text is in.
 
 const (
 	// minConfidence is far below the library's own 0.8, which leaves a quarter of
@@ -35,13 +36,13 @@ var latexCommand = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\\(?:(?:begin|end)\{[A-Za-z*]+\}|[A-Za-z]+)`)
 })
 
-// Knows reports whether the detector can name a language at all.
-func Knows(code string) bool { return slices.Contains(known, code) }
+// Detects reports whether the detector can name a language at all.
+func Detects(code string) bool { return slices.Contains(known, code) }
 
-// Language returns the ISO 639 code (as internal/text/language spells it: "de",
+// Detect returns the ISO 639 code (as internal/text/language spells it: "de",
 // "zh") of the language that a text is in, or "" if it cannot tell. It is
 // deterministic, linear in the text and safe for concurrent use.
-func Language(text string) string {
+func Detect(text string) string {
 	text = latexCommand().ReplaceAllString(text, " ")
 	latin, other, kana := countLetters(text)
 	if max(latin, other) < minLetters {
@@ -58,7 +59,7 @@ func Language(text string) string {
 	info := whatlanggo.Detect(text)
 	code := info.Lang.Iso6391()
 	switch {
-	case info.Confidence <= minConfidence || !Knows(code):
+	case info.Confidence <= minConfidence || !Detects(code):
 		return ""
 	case code == "zh" && kana*10 >= other:
 		// The library can overlook kana where kanji outnumber them.

@@ -1,4 +1,4 @@
-package detect
+package language
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stepbeam/stepbeam/internal/testenv"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 var allTexts = flag.Bool("all-texts", false, "measure accuracy on every text of the benchmarks, not every tenth")
@@ -50,7 +50,7 @@ func TestLanguage(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			for range 5 {
-				if got := Language(c.text); got != c.want {
+				if got := Detect(c.text); got != c.want {
 					t.Fatalf("Language(%q) = %q, want %q", c.text, got, c.want)
 				}
 			}
@@ -60,7 +60,7 @@ func TestLanguage(t *testing.T) {
 
 func TestKnows(t *testing.T) {
 	for code, want := range map[string]bool{"de": true, "zh": true, "ht": true, "sw": false, "qu": false, "ha": false, "": false} {
-		if Knows(code) != want {
+		if Detects(code) != want {
 			t.Errorf("Knows(%q) = %v", code, !want)
 		}
 	}
@@ -80,7 +80,7 @@ func benchmarkTexts(t *testing.T) map[string][]string {
 		{"pawsx", "ko.jsonl", "", []string{"sentence1", "sentence2"}},
 		{"gsm8k", "test.jsonl", "en/gsm8k", []string{"answer"}},
 	} {
-		paths, err := filepath.Glob(filepath.Join(testenv.Shared(t, "benchmarks/"+source.folder), source.pattern))
+		paths, err := filepath.Glob(filepath.Join(testkit.Shared(t, "benchmarks/"+source.folder), source.pattern))
 		if err != nil || len(paths) == 0 {
 			t.Fatalf("no %s in %s: %v", source.pattern, source.folder, err)
 		}
@@ -127,7 +127,7 @@ func TestAccuracy(t *testing.T) {
 		want := row[:2]
 		var c tally
 		for _, text := range texts[row] {
-			switch Language(text) {
+			switch Detect(text) {
 			case want:
 				c.right++
 			case "":
@@ -137,10 +137,10 @@ func TestAccuracy(t *testing.T) {
 			}
 		}
 		t.Logf("%-9s %v", row, c)
-		if c.percent(c.wrong) > 5 || Knows(want) && c.percent(c.right) < 50 {
+		if c.percent(c.wrong) > 5 || Detects(want) && c.percent(c.right) < 50 {
 			t.Errorf("%s: of %d texts, %d are right and %d wrong", row, c.texts(), c.right, c.wrong)
 		}
-		if Knows(want) {
+		if Detects(want) {
 			total = tally{total.right + c.right, total.unknown + c.unknown, total.wrong + c.wrong}
 		}
 	}

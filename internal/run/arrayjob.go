@@ -1,4 +1,4 @@
-package shard
+package run
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ const (
 	kubernetesIndex = "JOB_COMPLETION_INDEX"
 )
 
-// Parse reads a value of --shard: I/N, auto, or auto/N. The last two read a scheduler's variables.
-func Parse(value string, getenv func(string) string) (s Shard, err error) {
+// ParseShard reads a value of --shard: I/N, auto, or auto/N. The last two read a scheduler's variables.
+func ParseShard(value string, getenv func(string) string) (s Shard, err error) {
 	index, count, counted := strings.Cut(value, "/")
 	switch {
 	case index != "auto":

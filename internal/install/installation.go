@@ -1,6 +1,6 @@
-// Package installation finds the files that were installed with the running program, by
+// Package install finds the files that were installed with the running program, by
 // "make install", from an archive or from a bundle. They all lie under one root, which may move.
-package installation
+package install
 
 import (
 	"os"

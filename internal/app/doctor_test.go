@@ -1,4 +1,4 @@
-package doctor
+package app
 
 import (
 	"path/filepath"
@@ -17,7 +17,7 @@ func examine(t *testing.T) Findings {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Examine(t.Context(), store)
+	return Doctor(t.Context(), store)
 }
 
 func TestMissingPackagesAreOnlyAWarning(t *testing.T) {

@@ -1,5 +1,4 @@
-// Package yamldoc reads a YAML file of one document, however an editor saved it.
-package yamldoc
+package records
 
 import (
 	"bytes"
@@ -12,12 +11,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
-// Parse returns a document's root, or nil if the file holds none. Its errors name the file and the line.
-func Parse(name string, data []byte) (root *yaml.Node, _ error) {
-	text, err := records.Decode(name, data)
+// This file reads a YAML file of one document, however an editor saved it.
+
+// ParseYAML returns a document's root, or nil if the file holds none. Its errors name the file and the line.
+func ParseYAML(name string, data []byte) (root *yaml.Node, _ error) {
+	text, err := Decode(name, data)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func Parse(name string, data []byte) (root *yaml.Node, _ error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, locate(name, text, err)
+			return nil, locateInYAML(name, text, err)
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
 			return nil, badinput.Errorf("%s, line %d: a second document starts here, and the file may hold only one", name, document.Line)
@@ -42,9 +42,9 @@ var (
 	falseSpace  = regexp.MustCompile(`^ *[\t\x{A0}]|^ *[^ ]*:\x{A0}`) // in the indentation, or after a key
 )
 
-// locate finds the shortest start of a text that fails as the whole does. The YAML package
+// locateInYAML finds the shortest start of a text that fails as the whole does. The YAML package
 // itself names the line where the enclosing block starts, or none.
-func locate(name string, text []byte, failure error) error {
+func locateInYAML(name string, text []byte, failure error) error {
 	lines := bytes.SplitAfter(text, []byte("\n"))
 	sound := sort.Search(len(lines), func(i int) bool {
 		err := yaml.Unmarshal(bytes.Join(lines[:i+1], nil), new(yaml.Node))
