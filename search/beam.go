@@ -52,6 +52,8 @@ func (s Settings) rollouts(b int) int {
 	return s.Rollouts
 }
 
+func (s Settings) candidates() int { return s.Beams * s.Rollouts }
+
 // beamTemperatureAt returns τ at step t.
 func (s Settings) beamTemperatureAt(t int) float64 {
 	return s.BeamTemperature * math.Pow(s.BeamDecay, float64(t-1))

@@ -13,7 +13,7 @@ import (
 type Step struct {
 	Text string   `json:"text"` // ends in a line break, unless it was cut off
 	P    float64  `json:"p"`    // the geometric mean of its tokens' probabilities
-	C    *float64 `json:"c"`    // the judge's probability of A, "correct"; nil if not judged
+	C    *float64 `json:"c"`    // the scorer's confidence, such as the judge's probability of A, "correct"; nil if not rated
 	B    *float64 `json:"p_b"`  // the judge's probability of B, "incorrect"
 
 	// Certainty is the product of the model's own probabilities of its tokens, for [Problem.Trust].
@@ -35,7 +35,7 @@ type Chain struct {
 	// one of [Problem.Markers]. It is neither judged nor a step.
 	Closing string `json:"closing,omitempty"`
 
-	Score    float64 `json:"score"` // E; in [CrossBeam], as if the judge's weight were 1; in [Frugal], [Problem.Trust]
+	Score    float64 `json:"score"` // E; in [CrossBeam], as if the judge's weight were 1; or a [Rating.Score]
 	Finished bool    `json:"finished"`
 	CutOff   bool    `json:"cut_off"` // a limit on tokens ended it unfinished
 	Reading          // set only in a [Result], like Voices

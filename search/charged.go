@@ -7,11 +7,12 @@ import (
 	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 )
 
-// A chargedModel adds each of one question's calls to its [Cost.ChargedTokens]. A model
+// A chargedModel adds each of one question's calls to its [Cost]. A model
 // that reports no tokens, as a server does not, is charged by its texts.
 type chargedModel struct {
 	model  engine.Model
 	cost   *Cost
+	judges bool
 	ledger ledger
 }
 
@@ -19,7 +20,7 @@ func (m *chargedModel) Sample(ctx context.Context, requests []engine.SampleReque
 	paths := tokenpath.Collect(ctx, func(ctx context.Context) { results, err = m.model.Sample(ctx, requests) })
 	needs := needsOfTokens(paths)
 	for i, result := range results {
-		if len(paths) == 0 && result.Err == nil {
+		if m.cost.addUsage(result.Usage); len(paths) == 0 && result.Err == nil {
 			needs = append(needs, needsOfText(requests[i].Scope, requests[i].Prompt, result.Usage, result.Rollouts)...)
 		}
 	}
@@ -31,6 +32,9 @@ func (m *chargedModel) Score(ctx context.Context, requests []engine.ScoreRequest
 	paths := tokenpath.Collect(ctx, func(ctx context.Context) { results, err = m.model.Score(ctx, requests) })
 	needs := needsOfTokens(paths)
 	for i, result := range results {
+		if m.cost.addUsage(result.Usage); m.judges && result.Err == nil {
+			m.cost.JudgeTokens += result.Usage.Prompt - result.Usage.Preamble
+		}
 		if len(paths) == 0 && result.Err == nil {
 			needs = append(needs, needsOfText(requests[i].Scope, requests[i].Prompt, result.Usage, nil)...)
 		}

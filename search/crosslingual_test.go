@@ -94,15 +94,15 @@ func TestDirectSamplesOnlyAsTheCrossLingualBaseline(t *testing.T) {
 	fake := script{next: map[string]odds{"": {"=1\n": 0.6, "=2\n": 0.4}}}.model(t, enginetest.Options{})
 	p := problem(CoT)
 	p.Direct = new(problem(CoT))
-	for posedFor, want := range map[Method]int{"": 1, Direct: 2} {
-		p.Direct.PosedFor = posedFor
+	for builtFor, want := range map[Method]int{"": 1, Direct: 2} {
+		p.Direct.BuiltFor = builtFor
 		answers := map[Answer]bool{}
 		for seed := range uint64(20) {
 			result, _ := solve(t, fake, p, func(s *Settings) { s.Method, s.Seed = Direct, seed })
 			answers[result.Answer] = true
 		}
 		if len(answers) != want {
-			t.Errorf("posed for %q, it gave %v", posedFor, answers)
+			t.Errorf("posed for %q, it gave %v", builtFor, answers)
 		}
 	}
 }
@@ -166,7 +166,7 @@ func TestNoLanguageDropsOutForWantOfContext(t *testing.T) {
 	fake := script{next: map[string]odds{"en:": {"=4\n": 1}, "en:=4\ngo:": {"=4\n": 1}}}.model(t, enginetest.Options{Cells: 60})
 	for method, pose := range map[Method]func(...string) Problem{CrossBeam: inLanguages, CLSP: inTwoTurns} {
 		p, solver := pose(strings.Repeat("x", 100), "en"), Solver{Generator: fake, Settings: DefaultSettings()}
-		p.PosedFor, solver.Settings.Method = method, method
+		p.BuiltFor, solver.Settings.Method = method, method
 		if result, err := solver.Solve(t.Context(), p); !tooLong(err) {
 			t.Errorf("%s: got %s, %v", method, result.Status, err)
 		}
@@ -181,7 +181,7 @@ func TestALanguageWhosePromptPassesTheTrainedLengthDropsOut(t *testing.T) {
 			t.Errorf("%s: got %+v", method, result)
 		}
 		p, solver := pose(long, long), Solver{Generator: fake, Settings: DefaultSettings()}
-		p.PosedFor, solver.Settings.Method = method, method
+		p.BuiltFor, solver.Settings.Method = method, method
 		if result, err := solver.Solve(t.Context(), p); !tooLong(err) || result.Status != TooLong {
 			t.Errorf("%s, with no room in any language: got %s, %v", method, result.Status, err)
 		}
@@ -215,7 +215,7 @@ func TestAProblemMustSuitItsMethod(t *testing.T) {
 	marked := inLanguages("en", "de")
 	marked.Markers = []string{"="}
 	posed := func(p Problem, m Method) Problem {
-		p.PosedFor = m
+		p.BuiltFor = m
 		return p
 	}
 	for method, p := range map[Method]Problem{

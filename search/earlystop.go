@@ -11,8 +11,8 @@ func (t *tally) needs(s Settings, left, most int) int {
 	if s.FullVote {
 		return left
 	}
-	var leader, rival party // the rival has the most votes, and the most ballots, of any other
-	if ranked := slices.SortedStableFunc(slices.Values(t.parties), byStanding); len(ranked) > 0 {
+	var leader, rival answerGroup // the rival has the most votes, and the most ballots, of any other
+	if ranked := slices.SortedStableFunc(slices.Values(t.groups), byStanding); len(ranked) > 0 {
 		leader = *ranked[0]
 		for _, p := range ranked[1:] {
 			rival.votes, rival.ballots = max(rival.votes, p.votes), max(rival.ballots, p.ballots)

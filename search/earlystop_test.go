@@ -155,7 +155,7 @@ func TestASearchIsOneSampleToTheBetaRule(t *testing.T) {
 }
 
 func TestTheBetaRuleDoesNotStopForALeaderThatLostMostSearches(t *testing.T) {
-	vote := tally{parties: []*party{{votes: 30, ballots: 1}, {votes: 29}, {votes: 28, ballots: 6}}}
+	vote := tally{groups: []*answerGroup{{votes: 30, ballots: 1}, {votes: 29}, {votes: 28, ballots: 6}}}
 	if vote.needs(Settings{StopConfidence: 0.7}, 3, 14) == 0 {
 		t.Error("the vote is settled")
 	}

@@ -79,7 +79,7 @@ func (a *attempt) sample(ctx context.Context, parents []Chain, draws []draw, at 
 			}
 			for j, rollout := range rollouts {
 				children[wanted[r][j]] = a.child(parent, rollout, far)
-				children[wanted[r][j]].Draws = a.Settings.drawsOf(rollout, result.Usage)
+				children[wanted[r][j]].Draws = a.drawsOf(rollout, result.Usage)
 			}
 		}
 		if a.Settings.Temperature == 0 { // another try would draw the same
@@ -93,10 +93,9 @@ func (a *attempt) sample(ctx context.Context, parents []Chain, draws []draw, at 
 	return children, a.askForAnswers(ctx, children)
 }
 
-// rolloutsOf pays for a result and returns its n rollouts. Where the parent leaves no room they are
+// rolloutsOf returns a result's n rollouts. Where the parent leaves no room they are
 // cut off. If it is a starting prompt, the question is too long, unless others fit and no context could help this one.
 func (a *attempt) rolloutsOf(result engine.SampleResult, parent Chain, n int) ([]engine.Rollout, error) {
-	a.cost.addUsage(result.Usage)
 	long, isLong := errors.AsType[*engine.TooLongError](result.Err)
 	if !isLong {
 		return result.Rollouts, result.Err
@@ -133,15 +132,15 @@ func (a *attempt) request(parent Chain, far reach) engine.SampleRequest {
 	if parent.greedy {
 		request.Sampling.Temperature = 0
 	}
-	if a.Settings.Method == CrossBeam {
+	if a.method.nominalTokens {
 		return inNominalTokens(request)
 	}
 	return request
 }
 
 // spend returns the tokens that a rollout adds to its parent's, and how it ended, given its room.
-func (s Settings) spend(rollout engine.Rollout, room int) (tokens int, end engine.End) {
-	if s.Method == CrossBeam {
+func (a *attempt) spend(rollout engine.Rollout, room int) (tokens int, end engine.End) {
+	if a.method.nominalTokens {
 		if tokens = nominalTokens(rollout.Text); tokens > room {
 			return tokens, engine.CutOff
 		}
@@ -161,7 +160,7 @@ func (a *attempt) child(parent Chain, rollout engine.Rollout, far reach) Chain {
 		Parent: parent.ID, Start: parent.Start, Count: 1, Prelude: parent.Prelude,
 		Steps: append([]Step{}, parent.Steps...), inherited: len(parent.Steps), greedy: parent.greedy,
 	}
-	c.tokens, rollout.End = a.Settings.spend(rollout, a.Settings.room(parent, far))
+	c.tokens, rollout.End = a.spend(rollout, a.Settings.room(parent, far))
 	c.tokens += parent.tokens
 
 	text, last := rollout.Text, noUnit

@@ -21,7 +21,8 @@ func (s Style) wave() int {
 	return 3
 }
 
-// frugalVote draws chains, the first for each prompt at temperature 0, until it has enough.
+// frugalVote draws corrected chains, the first for each prompt at temperature 0. They are
+// rated and vote, each with the square of its score, until an answer leads by [Settings.Margin].
 func (a *attempt) frugalVote(ctx context.Context) (Result, error) {
 	left := a.roots()
 	for i := range left {
@@ -49,13 +50,13 @@ func (a *attempt) frugalVote(ctx context.Context) (Result, error) {
 
 // isEnough reports whether an answer leads by a margin, or several chains have given only hopeless ones.
 func (t *tally) isEnough(margin float64) bool {
-	if len(t.parties) == 0 {
+	if len(t.groups) == 0 {
 		return false
 	}
-	ranked := append(slices.SortedStableFunc(slices.Values(t.parties), byStanding), &party{})
+	ranked := append(slices.SortedStableFunc(slices.Values(t.groups), byStanding), &answerGroup{})
 	leads := ranked[0].votes-ranked[1].votes >= margin
 	long := slices.ContainsFunc(t.chains, func(c Chain) bool { return !c.CutOff && len(c.Steps) > longestHopeless })
-	givesUp := len(t.chains) > 1 && !long && !slices.ContainsFunc(t.parties, func(p *party) bool { return p.score >= hopeless })
+	givesUp := len(t.chains) > 1 && !long && !slices.ContainsFunc(t.groups, func(p *answerGroup) bool { return p.score >= hopeless })
 	return leads || givesUp
 }
 

@@ -33,7 +33,7 @@ func (a *attempt) judgeLazily(ctx context.Context, candidates, beams []Chain, at
 		for _, c := range chosen {
 			scopes[c.Text()], needed = a.lazyScopes.of(c.Text()), append(needed, c.Text())
 		}
-		if err := a.askJudge(ctx, candidates, at, func(c Chain) *engine.Scope { return scopes[c.Text()] }); err != nil {
+		if err := a.rateLastSteps(ctx, candidates, at, func(c Chain) *engine.Scope { return scopes[c.Text()] }); err != nil {
 			return err
 		}
 	}

@@ -153,7 +153,7 @@ func TestALazyTraceReplaysLikeAFullOne(t *testing.T) {
 		tr := drawLazyTrial(t)
 		want, eager := tr.solve(t, false)
 		got, lazy := tr.solve(t, true)
-		full, sparse := stored(t, Recording{eager, want.Chains}), stored(t, Recording{lazy, got.Chains})
+		full, sparse := stored(t, Recording{Rounds: eager, Chains: want.Chains}), stored(t, Recording{Rounds: lazy, Chains: got.Chains})
 		for _, tr.settings.Pick = range []Pick{Best, Vote, Weighted} {
 			want, wantErr := Replay(t.Context(), tr.problem, tr.settings, full)
 			got, err := Replay(t.Context(), tr.problem, tr.settings, sparse)

@@ -1,40 +1,170 @@
 package search
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
-// A Method is a way to solve a problem.
+// A Method is a way to solve a problem. [Method.Traits] tells what kind.
 type Method string
 
-// The method of Xie et al. 2023, and its baselines.
+// The method of Xie et al. 2023, its baselines, and one of our own.
 const (
-	Beam            Method = "beam"             // self-evaluation guided beam search
-	SelfConsistency Method = "self-consistency" // a plurality vote of whole sampled chains
-	Greedy          Method = "greedy"           // one chain at temperature 0
-	Direct          Method = "direct"           // the answer with no reasoning, at temperature 0 unless the problem is [Problem.PosedFor] it
+	Beam            Method = "beam"
+	SelfConsistency Method = "self-consistency"
+	Greedy          Method = "greedy"
+	Direct          Method = "direct"
+	Frugal          Method = "frugal"
 )
 
-// Frugal needs no judge. It corrects the arithmetic of whole chains, weights their votes
-// by [Problem.Trust], and draws another only while no answer leads by [Settings.Margin].
-const Frugal Method = "frugal"
-
-// The cross-lingual methods. Each needs a problem that is [Problem.PosedFor] it. All but
-// CrossBeam sample one chain after each prompt, and so differ only in their prompts.
+// The cross-lingual methods. Each needs a problem that is [Problem.BuiltFor] it.
 const (
-	NativeCoT   Method = "native-cot"   // reasoning in the question's language
-	EnglishCoT  Method = "en-cot"       // reasoning in English
-	TranslateEn Method = "translate-en" // EnglishCoT on a translation of the question
-	CLP         Method = "clp"          // restating the question, then solving it (Qin et al. 2023)
-	CLSP        Method = "clsp"         // a plurality vote of CLP in several languages; ties go to the earliest
-	CrossToT    Method = "cross-tot"    // one chain that plays experts of several languages (Ranaldi et al. 2024)
-	// CrossBeam is Beam with a starting prompt for each language, and with
-	// tokenization kept out of the contest between them. It is meant to end in a [Vote].
-	CrossBeam Method = "cross-beam"
+	NativeCoT   Method = "native-cot"
+	EnglishCoT  Method = "en-cot"
+	TranslateEn Method = "translate-en"
+	CLP         Method = "clp"
+	CLSP        Method = "clsp"
+	CrossToT    Method = "cross-tot"
+	CrossBeam   Method = "cross-beam"
 )
 
-var crossLingual = []Method{NativeCoT, EnglishCoT, TranslateEn, CLP, CLSP, CrossToT, CrossBeam}
+// A method is all that is known of one. Nothing else goes by its name.
+type method struct {
+	name Method
+	Traits
 
-// Guided reports whether a judge guides the method's steps.
-func (m Method) Guided() bool { return m == Beam || m == CrossBeam }
+	uses    []string       // the settings that it reads, or their groups, besides the general ones
+	prefers map[string]any // its own defaults
+	imposes map[string]any // the values that it takes where others would give another result
+	idles   map[string]any // the values that switch off what it has no use for
 
-// CrossLingual reports whether the method chooses the language of its reasoning.
-func (m Method) CrossLingual() bool { return slices.Contains(crossLingual, m) }
+	solve func(*attempt, context.Context) (Result, error)
+	// pick comes to solve's result from its rounds, with no generator. If nil, each whole chain votes.
+	pick func(*attempt, context.Context, []record) (Result, error)
+
+	breadth        func(Settings) int            // the chains that it grows at once; nil for one
+	weight         func(Settings, Chain) float64 // of a chain in a vote, at most its count; nil for 1
+	oldestWinsTies bool                          // and not the answer with the best chain
+	nominalTokens  bool                          // its limits go by [nominalTokens]
+}
+
+// methods is filled in by init, since a method's functions may look it up.
+var methods []method
+
+func init() {
+	oneChain := []string{Sampling, "step"}
+	methods = []method{{
+		name: Beam,
+		Traits: Traits{
+			Help:   "self-evaluation guided beam search (Xie et al. 2023)",
+			Scorer: Verdict{}, Stepwise: true, Served: true, Size: "beams", InFlight: 4,
+		},
+		uses:  []string{Sampling, Stopping, Searching, Scoring, "step"},
+		solve: (*attempt).searchAndPick, pick: (*attempt).pickFromSearches,
+		breadth: Settings.candidates, weight: Settings.weightInPool,
+	}, {
+		name: Frugal,
+		Traits: Traits{
+			Help:   "corrected chains in a weighted vote that stops early; it needs no judge",
+			Scorer: Trust{}, Corrects: true, Served: true, InFlight: 8,
+		},
+		uses: []string{Sampling, "samples", "margin", "full_vote"},
+		// A line is corrected before the next builds on it, and the greedy chain must share a scale with the rest.
+		imposes: map[string]any{"pick": Weighted, "step": Line, "raw_probability": true},
+		idles:   map[string]any{"judge_weight": DefaultSettings().JudgeWeight},
+		solve:   (*attempt).frugalVote,
+		breadth: func(Settings) int { return PAL.wave() }, weight: func(_ Settings, c Chain) float64 { return c.Score * c.Score },
+	}, {
+		name: SelfConsistency,
+		Traits: Traits{
+			Help: "a plurality vote of whole sampled chains",
+			Pool: true, Served: true, Size: "samples", Baseline: 4,
+		},
+		uses: []string{Sampling, Stopping, "step", "samples"}, imposes: map[string]any{"pick": Vote},
+		solve: (*attempt).voteOfSamples, breadth: func(s Settings) int { return s.Samples },
+	}, {
+		name:   Greedy,
+		Traits: Traits{Help: "one chain at temperature 0", Served: true, Baseline: 1, InFlight: 12},
+		uses:   []string{"step"}, idles: map[string]any{"temperature": 0.0},
+		solve: (*attempt).voteOfPrompts,
+	}, {
+		name: Direct,
+		Traits: Traits{
+			Help:       "the answer, with no reasoning",
+			AnswerOnly: true, Baseline: 5, InFlight: 12, Across: Across{Languages: "native"},
+		},
+		idles: map[string]any{"temperature": 0.0},
+		solve: (*attempt).voteOfPrompts,
+	}, {
+		name: NativeCoT,
+		Traits: Traits{
+			Help:     "reasoning in the question's language",
+			Baseline: 2, InFlight: 4, Across: Across{Wording: Reasoning, Languages: "native"},
+		},
+		uses: oneChain, solve: (*attempt).voteOfPrompts,
+	}, {
+		name: EnglishCoT,
+		Traits: Traits{
+			Help:     "reasoning in English",
+			Baseline: 3, InFlight: 4, Across: Across{Wording: Reasoning, Languages: "en"},
+		},
+		uses: oneChain, solve: (*attempt).voteOfPrompts,
+	}, {
+		name: TranslateEn,
+		Traits: Traits{
+			Help:     "reasoning in English, on a translation of the question",
+			InFlight: 4, Across: Across{Wording: Translating, Languages: "en"},
+		},
+		uses: oneChain, solve: (*attempt).voteOfPrompts,
+	}, {
+		name: CLP,
+		Traits: Traits{
+			Help:     "restating the question in another language, then solving it (Qin et al. 2023)",
+			InFlight: 4, Across: Across{Wording: Restating, Languages: "en", Experts: OneExpert},
+		},
+		uses: oneChain, solve: (*attempt).voteOfPrompts,
+	}, {
+		name: CLSP,
+		Traits: Traits{
+			Help:     "a plurality vote of clp in several languages",
+			InFlight: 1, Across: Across{Wording: Restating, Languages: "en,de,es,fr,ja,ru,zh", Experts: SeparateExperts},
+		},
+		uses: []string{Sampling, Stopping, "step"}, imposes: map[string]any{"pick": Vote},
+		solve: (*attempt).voteOfPrompts, oldestWinsTies: true, // its scores are P in different scripts
+	}, {
+		name: CrossToT,
+		Traits: Traits{
+			Help:     "one chain that plays experts of several languages (Ranaldi et al. 2024)",
+			InFlight: 4, Across: Across{Wording: Debating, Experts: JointExperts},
+		},
+		uses: oneChain, solve: (*attempt).voteOfPrompts,
+	}, {
+		name: CrossBeam,
+		Traits: Traits{
+			Help:   "beam search from a prompt in each of several languages",
+			Scorer: Verdict{}, Stepwise: true, Size: "beams", InFlight: 1, Across: Across{Wording: Reasoning, Experts: SeparateExperts},
+		},
+		uses: []string{Sampling, Stopping, Searching, "step"}, prefers: map[string]any{"pick": Vote},
+		// P depends on the script. It cannot even choose within a language: one whose P is
+		// always near 1 would keep its highest Cs for the next step, and the others would not.
+		imposes: map[string]any{"judge_weight": 1.0}, idles: map[string]any{"lazy_judge": false},
+		solve: (*attempt).searchAndPick, pick: (*attempt).pickFromSearches,
+		breadth: Settings.candidates, weight: Settings.weightInPool, nominalTokens: true,
+	}}
+}
+
+// Methods returns every method.
+func Methods() (names []Method) {
+	for _, m := range methods {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// entry is the zero value for an unknown method, which [Settings.Check] refuses.
+func (m Method) entry() method {
+	if i := slices.IndexFunc(methods, func(e method) bool { return e.name == m }); i >= 0 {
+		return methods[i]
+	}
+	return method{}
+}

@@ -5,6 +5,14 @@ import (
 	"slices"
 )
 
+// searchAndPick runs beam searches, and takes an answer from them by [Settings.Pick].
+func (a *attempt) searchAndPick(ctx context.Context) (Result, error) {
+	if a.Settings.Pick == Best {
+		return a.bestOfSearches(ctx)
+	}
+	return a.voteOfSearches(ctx)
+}
+
 // bestOfSearches runs every search, and picks the best chain of them all.
 func (a *attempt) bestOfSearches(ctx context.Context) (Result, error) {
 	var beams, finished []Chain
@@ -25,7 +33,7 @@ func (a *attempt) bestOfSearches(ctx context.Context) (Result, error) {
 // falls back on the finished chains that were pruned or displaced.
 func (a *attempt) best(ctx context.Context, beams, finished []Chain) (Result, error) {
 	var t tally
-	if err := a.cast(ctx, &t, beams); err != nil || len(t.parties) > 0 {
+	if err := a.cast(ctx, &t, beams); err != nil || len(t.groups) > 0 {
 		return t.result(), err
 	}
 	_, pruned := partition(finished, func(c Chain) bool {
@@ -53,7 +61,7 @@ func (a *attempt) close(ctx context.Context, beams []Chain, search int) ([]Chain
 	return beams, nil
 }
 
-// voteOfSearches lets the last pool of one search after another vote, until the vote is settled.
+// voteOfSearches lets the last pool of one search after another vote, until the vote is decided.
 func (a *attempt) voteOfSearches(ctx context.Context) (Result, error) {
 	var t tally
 	s := a.Settings
@@ -106,32 +114,34 @@ func withEndings(chains, endings []Chain) []Chain {
 	return chains
 }
 
-// voteOfSamples is self-consistency. With one sample at temperature 0, it is greedy
-// decoding, and with one sample after each language's prompt, CLSP.
-// Each wave is the fewest samples that could settle the vote, so none is drawn in vain.
-func (a *attempt) voteOfSamples(ctx context.Context, samples int) (Result, error) {
-	prompts := len(a.problem.Prompts)
-	left := make([]draw, samples*prompts)
-	for i := range left { // the prompts take turns
-		left[i] = draw{parent: i % prompts, rollout: i / prompts}
-	}
+// pickFromSearches picks as the searches did, from what they left.
+func (a *attempt) pickFromSearches(ctx context.Context, searches []record) (Result, error) {
 	var t tally
-	for {
-		wave := t.needs(a.Settings, len(left), 1)
-		if wave == 0 {
-			return t.result(), nil
-		}
-		chains, err := a.sampleFromPrompts(ctx, left[:wave])
-		if err != nil {
+	var beams, finished []Chain
+	for _, s := range searches {
+		if a.Settings.Pick == Best {
+			beams, finished = append(beams, withEndings(s.beams, s.closed)...), append(finished, s.finished...)
+		} else if err := a.cast(ctx, &t, withEndings(s.pool, slices.Concat(s.whole, s.closed))); err != nil {
 			return Result{}, err
 		}
-		a.observe(place{}, chains, chains)
-		for i := range chains {
-			chains[i].Draws = nil
-		}
-		if err := a.castEach(ctx, &t, chains); err != nil {
-			return Result{}, err
-		}
-		left = left[wave:]
 	}
+	if a.Settings.Pick == Best {
+		return a.best(ctx, beams, finished)
+	}
+	return t.result(), nil
+}
+
+// weightInPool is what a candidate of a beam search counts for.
+func (s Settings) weightInPool(c Chain) float64 {
+	if s.Pick == Best {
+		return 0 // every answer ties, so the score decides
+	}
+	weight := 1.0
+	if s.BeamTemperature > 0 {
+		weight = float64(c.Count)
+	}
+	if s.Pick == Weighted {
+		weight *= c.Score
+	}
+	return weight
 }

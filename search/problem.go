@@ -34,14 +34,16 @@ func (s Style) VotingTemperature() float64 {
 	return 0.5
 }
 
-// A Problem is one question, posed to a model.
+// A Problem is one question, with the prompts that put it to a model.
 type Problem struct {
 	// ID seeds the problem's random streams, so that the order of problems does not matter.
-	ID    string
-	Style Style
-	// PosedFor is the [Method.CrossLingual] method whose prompts these are, and "" for any other
+	ID string
+	// Question is the plain text, without options or examples, for a [Scorer] to read.
+	Question string
+	Style    Style
+	// BuiltFor is the [Method.CrossLingual] method whose prompts these are, and "" for any other
 	// method. It is also [Direct] in that method's form as their baseline, which samples as they do.
-	PosedFor Method
+	BuiltFor Method
 	// Prompts are where chains start; most problems have one. A chain's text follows directly.
 	Prompts []engine.Prompt
 	// Opening starts the first step of every chain, as "<think>\n" does, and the model writes the rest.
@@ -58,7 +60,7 @@ type Problem struct {
 	Markers []string
 
 	// Judge returns a prompt whose next token is the verdict on a chain's last
-	// step: A for correct, B for incorrect. Only a [Method.Guided] needs it.
+	// step: A for correct, B for incorrect. Only [Verdict] needs it.
 	Judge func(Chain) (engine.Prompt, error)
 	// Read finds a finished chain's answer. Its error ends the search, so a
 	// program that fails is a Reading, not an error.
@@ -68,14 +70,14 @@ type Problem struct {
 	Choose func(c Chain, value string) (engine.Prompt, []Choice, error)
 	// Equal compares two answers, for votes.
 	Equal func(ctx context.Context, a, b Answer) (bool, error)
-	// Correct, if not nil, returns a step with its arithmetic put right. Only [Frugal] uses it.
+	// Correct, if not nil, returns a step with its arithmetic put right. See [Traits.Corrects] and [Trust].
 	Correct func(step string) string
-	// Plausible, if not nil, reports whether an answer is of the kind to expect. Only [Frugal] uses it.
+	// Plausible, if not nil, reports whether an answer is of the kind to expect. Only [Trust] uses it.
 	Plausible func(Answer) bool
 	// Voices, if not nil, tells which languages a chain of the result is in.
 	Voices func(Chain) []Voice
 
-	// Direct is the same question, posed for an answer with no reasoning. Only [Direct] needs it.
+	// Direct is the same question, put for an answer with no reasoning. Only [Direct] needs it.
 	Direct *Problem
 
 	paragraphs bool // steps of prose are paragraphs
@@ -99,17 +101,25 @@ type Prelude struct {
 	Then func(start int, reply string) engine.Prompt
 }
 
-// checkPosed reports what a model would need and the problem lacks.
-func (p Problem) checkPosed(method Method) error {
-	switch {
+// For returns the form of the problem that a method solves.
+func (p Problem) For(method Method) Problem {
+	if method.Traits().AnswerOnly && p.Direct != nil {
+		return *p.Direct
+	}
+	return p
+}
+
+// checkFor reports what a solver would need and the problem lacks.
+func (p Problem) checkFor(s Solver) error {
+	switch method := s.Settings.Method; {
 	case p.Style != PAL && p.Style != PoT && p.Style != CoT:
 		return fmt.Errorf("the problem's style is %q, not pal, pot or cot", p.Style)
-	case p.PosedFor != method && (p.PosedFor != "" || method.CrossLingual()):
-		return fmt.Errorf("the problem was not posed for the method %s", method)
+	case p.BuiltFor != method && (p.BuiltFor != "" || method.CrossLingual()):
+		return fmt.Errorf("the problem was not built for the method %s", method)
 	case len(p.Prompts) == 0:
 		return errors.New("the problem has no Prompts")
-	case method.Guided() && p.Judge == nil:
-		return fmt.Errorf("the problem has no Judge for the method %s", method)
+	case s.AsksForVerdicts() && p.Judge == nil:
+		return errNoJudge
 	case p.Prelude != nil && (p.Prelude.Then == nil || method.Guided() || !method.CrossLingual()):
 		return fmt.Errorf("the problem's Prelude lacks Then, or does not suit the method %s", method)
 	case p.Markers != nil && (len(p.Markers) != len(p.Prompts) || p.Style != CoT):

@@ -73,7 +73,6 @@ func (a *attempt) decide(ctx context.Context, chains []Chain) error {
 		return err
 	}
 	for i, result := range results {
-		a.cost.addUsage(result.Usage)
 		if c := questions[i].chain; result.Err == nil {
 			c.Answer = likeliest(questions[i].choices, result.LogProbs)
 			a.readings[c.readingKey()] = c.Reading

@@ -12,6 +12,8 @@ type Recording struct {
 	Rounds []Round // as [Solver.Observe] saw them
 	// Chains, its [Result.Chains], keep their readings. [Problem.Read] reads any others.
 	Chains []Chain
+	// OtherScorer is whether it had a [Solver.Scorer]. Its chains then keep their scores.
+	OtherScorer bool
 }
 
 // Replay picks an answer from the recording of a Solve, with no model and
@@ -29,7 +31,9 @@ func Replay(ctx context.Context, problem Problem, settings Settings, recording R
 	if len(recording.Rounds) == 0 {
 		return Result{Status: TooLong, Chains: []Chain{}}, nil
 	}
-	a.problem.Choose = nil
+	if a.problem.Choose = nil; recording.OtherScorer || a.AsksForVerdicts() {
+		a.Scorer = nil
+	}
 	for _, c := range recording.Chains {
 		if c.Finished {
 			a.readings[c.readingKey()] = c.Reading
@@ -40,25 +44,10 @@ func Replay(ctx context.Context, problem Problem, settings Settings, recording R
 		return Result{}, err
 	}
 
-	var t tally
-	var beams, finished []Chain
-	for _, s := range searches {
-		switch {
-		case !settings.Method.Guided():
-			err = a.castEach(ctx, &t, s.whole)
-		case settings.Pick != Best:
-			err = a.cast(ctx, &t, withEndings(s.pool, slices.Concat(s.whole, s.closed)))
-		default:
-			beams, finished = append(beams, withEndings(s.beams, s.closed)...), append(finished, s.finished...)
-		}
-		if err != nil {
-			return Result{}, err
-		}
+	if a.method.pick == nil {
+		return a.pickFromSamples(ctx, searches)
 	}
-	if settings.Method.Guided() && settings.Pick == Best {
-		return a.best(ctx, beams, finished)
-	}
-	return t.result(), nil
+	return a.method.pick(a, ctx, searches)
 }
 
 // A record is what the rounds tell of one search, or of a baseline.

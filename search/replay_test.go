@@ -42,7 +42,7 @@ func TestAReplayGivesTheOriginalResultWithoutReading(t *testing.T) {
 		tr.problem.Read = func(context.Context, Chain) (Reading, error) { return Reading{}, errors.New("read again") }
 		tr.problem.Direct.Read = tr.problem.Read
 
-		got, err := Replay(t.Context(), tr.problem, tr.settings, Recording{stored(t, rounds), stored(t, want.Chains)})
+		got, err := Replay(t.Context(), tr.problem, tr.settings, Recording{Rounds: stored(t, rounds), Chains: stored(t, want.Chains)})
 		want.Cost, statuses[want.Status] = Cost{}, true
 		if err != nil || encode(t, got) != encode(t, want) || encode(t, got.Chain) != encode(t, want.Chain) {
 			t.Fatalf("got %+v and %v, want %+v", got, err, want)
@@ -66,7 +66,7 @@ func TestAFullVoteReplaysAsAnyOtherPick(t *testing.T) {
 		voted, rounds := tr.solve(t)
 		tr.settings.Pick = pick
 		want, _ := tr.solve(t)
-		got, err := Replay(t.Context(), tr.problem, tr.settings, Recording{stored(t, rounds), stored(t, voted.Chains)})
+		got, err := Replay(t.Context(), tr.problem, tr.settings, Recording{Rounds: stored(t, rounds), Chains: stored(t, voted.Chains)})
 		if err != nil || got.Answer != want.Answer || got.Status != want.Status || !slices.Equal(texts(got.Chains), texts(want.Chains)) {
 			t.Fatalf("got %+v and %v, want %+v", got, err, want)
 		}
@@ -92,7 +92,7 @@ func TestReplayingBestAsAVote(t *testing.T) {
 	}
 	p.Choose = func(Chain, string) (engine.Prompt, []Choice, error) { return engine.Prompt{}, nil, errors.New("asked") }
 	settings.Pick = Vote
-	got, err := Replay(t.Context(), p, settings, Recording{rounds, best.Chains})
+	got, err := Replay(t.Context(), p, settings, Recording{Rounds: rounds, Chains: best.Chains})
 	if err != nil || best.Answer != "1" || got.Answer != "2" || !slices.Equal(texts(read), []string{"=2", "=2", "=?"}) {
 		t.Fatalf("got %+v and %v, having read %q", got, err, texts(read))
 	}
@@ -106,7 +106,7 @@ func TestAProgramClosedAtTheStepLimitVotesInAReplay(t *testing.T) {
 	var settings Settings
 	best, rounds := solve(t, s.model(t, enginetest.Options{}), problem(PAL), func(s *Settings) { s.MaxSteps = 1; settings = *s })
 	settings.Pick = Vote
-	if got, err := Replay(t.Context(), problem(PAL), settings, Recording{rounds, best.Chains}); err != nil || got.Answer != "7" || got.Chain.Count != 10 {
+	if got, err := Replay(t.Context(), problem(PAL), settings, Recording{Rounds: rounds, Chains: best.Chains}); err != nil || got.Answer != "7" || got.Chain.Count != 10 {
 		t.Errorf("got %+v and %v", got, err)
 	}
 }
@@ -117,7 +117,7 @@ func TestAQuestionThatWasTooLongStaysSo(t *testing.T) {
 		solver := Solver{Generator: worked.model(t, enginetest.Options{Cells: cells}), Settings: DefaultSettings()}
 		solver.Observe = func(r Round) { rounds = append(rounds, r) }
 		want, _ := solver.Solve(t.Context(), problem(CoT))
-		if got, err := Replay(t.Context(), problem(CoT), solver.Settings, Recording{rounds, want.Chains}); err != nil || got.Status != TooLong {
+		if got, err := Replay(t.Context(), problem(CoT), solver.Settings, Recording{Rounds: rounds, Chains: want.Chains}); err != nil || got.Status != TooLong {
 			t.Errorf("in %d cells, got %+v and %v", cells, got, err)
 		}
 	}

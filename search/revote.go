@@ -13,8 +13,8 @@ type Draws struct {
 }
 
 // drawsOf keeps those of a full vote alone. Where a vote stopped early, its samples are no fair pool.
-func (s Settings) drawsOf(rollout engine.Rollout, usage engine.Usage) *Draws {
-	if s.Method != SelfConsistency || !s.FullVote {
+func (a *attempt) drawsOf(rollout engine.Rollout, usage engine.Usage) *Draws {
+	if !a.method.Pool || !a.Settings.FullVote {
 		return nil
 	}
 	draws := &Draws{Prompt: usage.Prompt - usage.Preamble, Tokens: []string{}}
@@ -43,20 +43,13 @@ func ReplayWaves(ctx context.Context, problem Problem, settings Settings, sample
 	for _, c := range samples {
 		a.readings[c.readingKey()] = c.Reading
 	}
-	var t tally
-	for left := samples[:min(len(samples), settings.Samples)]; ; {
-		wave := t.needs(settings, len(left), 1)
-		if wave == 0 {
-			result := t.result()
-			result.Cost = a.cost
-			return result, waves, nil
-		}
-		if err := a.castEach(ctx, &t, left[:wave]); err != nil {
-			return Result{}, nil, err
-		}
-		a.cost.addWave(left[:wave])
-		waves, left = append(waves, left[:wave]), left[wave:]
-	}
+	result, err := a.voteInWaves(ctx, min(len(samples), settings.Samples), func(from, to int) ([]Chain, error) {
+		a.cost.addWave(samples[from:to])
+		waves = append(waves, samples[from:to])
+		return samples[from:to], nil
+	})
+	result.Cost = a.cost
+	return result, waves, err
 }
 
 // addWave adds the cost of chains that are sampled together.

@@ -83,7 +83,7 @@ func solve(t *testing.T, m engine.Model, p Problem, change func(*Settings)) (Res
 	solver.Settings.Temperature = 1
 	change(&solver.Settings)
 	if solver.Settings.Method.CrossLingual() {
-		p.PosedFor = solver.Settings.Method
+		p.BuiltFor = solver.Settings.Method
 	}
 	result, err := solver.Solve(t.Context(), p)
 	if err != nil {

@@ -17,11 +17,12 @@ import (
 
 // A Solver holds what stays the same between problems. Solve may run concurrently.
 //
-// Observe and [Problem.Judge] may call a model. A deterministic one takes such a call as part of
+// Observe, Scorer and [Problem.Judge] may call a model. A deterministic one takes such a call as part of
 // the question if it is made on the hook's own goroutine, and otherwise has it wait for Solve to end.
 type Solver struct {
 	Generator engine.Model
-	Judge     engine.Model // only a [Method.Guided] uses it; if nil, the generator judges
+	Judge     engine.Model // for the scorer to ask; if nil, the generator judges
+	Scorer    Scorer       // if nil, the method's [Traits.Scorer]; a method without one ignores it
 	Settings  Settings
 	// Observe, if not nil, is told of every candidate, pruned ones too. Solve calls it and
 	// waits. It may keep a round, but not change its steps, which the result shares.
@@ -69,7 +70,7 @@ func (s Solver) Solve(ctx context.Context, problem Problem) (Result, error) {
 	}
 	a, err := s.attempt(problem)
 	if err == nil {
-		err = a.problem.checkPosed(s.Settings.Method)
+		err = a.problem.checkFor(s)
 	}
 	if err != nil {
 		return Result{}, err
@@ -81,7 +82,7 @@ func (s Solver) Solve(ctx context.Context, problem Problem) (Result, error) {
 	defer a.lazyScopes.keepOnly(nil)
 
 	start := time.Now()
-	result, err := a.solve(ctx)
+	result, err := a.method.solve(a, ctx)
 	if tooLong(err) {
 		result = Result{Status: TooLong, Chains: []Chain{}}
 	}
@@ -92,12 +93,12 @@ func (s Solver) Solve(ctx context.Context, problem Problem) (Result, error) {
 
 // An attempt is the state of one Solve.
 type attempt struct {
-	Solver  // with the settings in effect
+	Solver  // with the settings and the scorer in effect
 	problem Problem
-	voting  votingRule
+	method  method
 	cost    Cost
 	lastID  int
-	calls   int // of the generator by [Frugal], each of which has its own random streams
+	calls   int // of the generator for corrected chains, each of which has its own random streams
 
 	generatorScope, judgeScope engine.Scope
 	lazyScopes                 scopesByText // in place of judgeScope, with LazyJudge
@@ -106,11 +107,10 @@ type attempt struct {
 }
 
 func (s Solver) attempt(problem Problem) (*attempt, error) {
-	if s.Settings.Method == Direct && problem.Direct != nil {
-		problem = *problem.Direct
-	} else if s.Settings.Method == Direct {
-		return nil, errors.New("the problem has no form for the method direct")
+	if s.Settings.Method.Traits().AnswerOnly && problem.Direct == nil {
+		return nil, errors.New("the problem has no form for the method " + string(s.Settings.Method))
 	}
+	problem = problem.For(s.Settings.Method)
 	if problem.Read == nil || problem.Equal == nil {
 		return nil, errors.New("the problem needs Read and Equal")
 	}
@@ -124,29 +124,14 @@ func (s Solver) newAttempt(problem Problem) *attempt {
 	if s.Judge == nil {
 		s.Judge = s.Generator
 	}
-	s.Settings = s.Settings.InEffect(problem.PosedFor)
+	s.Settings, s.Scorer = s.Settings.InEffect(problem.BuiltFor), s.ScorerInEffect()
 	problem.paragraphs = s.Settings.Step == Paragraph
 	a := &attempt{
-		Solver: s, problem: problem, voting: s.Settings.votingRule(problem),
+		Solver: s, problem: problem, method: s.Settings.Method.entry(),
 		lazyScopes: scopesByText{}, readings: map[readingKey]Reading{}, longStarts: map[int]bool{},
 	}
-	a.Generator, a.Judge = &chargedModel{model: s.Generator, cost: &a.cost}, &chargedModel{model: s.Judge, cost: &a.cost}
+	a.Generator, a.Judge = &chargedModel{model: s.Generator, cost: &a.cost}, &chargedModel{model: s.Judge, cost: &a.cost, judges: true}
 	return a
-}
-
-func (a *attempt) solve(ctx context.Context) (Result, error) {
-	switch s := a.Settings; {
-	case s.Method.Guided() && s.Pick == Best:
-		return a.bestOfSearches(ctx)
-	case s.Method.Guided():
-		return a.voteOfSearches(ctx)
-	case s.Method == SelfConsistency:
-		return a.voteOfSamples(ctx, s.Samples)
-	case s.Method == Frugal:
-		return a.frugalVote(ctx)
-	}
-	a.Settings.FullVote = a.Settings.FullVote || a.Settings.Method != CLSP
-	return a.voteOfSamples(ctx, 1)
 }
 
 func (a *attempt) nextID() int {

@@ -2,12 +2,10 @@ package search
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/badinput"
 )
 
 // A Pick is a way to get one answer from beam searches.
@@ -22,6 +20,9 @@ const (
 
 // Settings are a method and its parameters; it ignores those that it does not
 // use, which [Settings.Objections] tells of. Start from [DefaultSettings]. The symbols are the paper's.
+//
+// Each field has an entry in [AllSettings]. Stored runs lack a new one, so its zero value must
+// mean what was done before, and its tag must say omitzero.
 type Settings struct {
 	Method Method `json:"method"`
 	Seed   uint64 `json:"seed"`
@@ -67,69 +68,108 @@ func DefaultSettings() Settings {
 	}
 }
 
-// Check reports each setting that is out of range, by the name of its flag.
-func (s Settings) Check() error {
-	const many, manyTokens = 1000, 1 << 20
-	err := errors.Join(
-		oneOf("method", s.Method, append([]Method{Beam, SelfConsistency, Greedy, Direct, Frugal}, crossLingual...)...),
-		within("temperature", s.Temperature, 0, 100),
-		within("top-k", s.TopK, 0, manyTokens),
-		within("top-p", s.TopP, 1e-6, 1),
-		within("max-tokens", s.MaxTokens, 1, manyTokens),
-		oneOf("step", cmp.Or(s.Step, Line), Line, Paragraph),
-	)
-	switch s.Method {
-	case SelfConsistency:
-		err = errors.Join(err, within("samples", s.Samples, 1, many), s.checkStopping())
-	case Frugal:
-		err = errors.Join(err, within("samples", s.Samples, 1, many), within("margin", s.Margin, 1e-6, many))
-	case CLSP:
-		err = errors.Join(err, s.checkStopping())
-	case Beam, CrossBeam:
-		err = errors.Join(err,
-			within("beams", s.Beams, 1, many),
-			within("rollouts", s.Rollouts, 1, 100),
-			within("judge-weight", s.JudgeWeight, 0, 1),
-			within("beam-temperature", s.BeamTemperature, 0, 100),
-			within("beam-decay", s.BeamDecay, 0, 1),
-			within("floor", s.Floor, 0, 1),
-			within("max-steps", s.MaxSteps, 1, many),
-			within("max-step-tokens", s.MaxStepTokens, 1, manyTokens),
-			within("searches", s.Searches, 1, many),
-			oneOf("pick", s.Pick, Best, Vote, Weighted),
-			s.checkStopping(),
-		)
-	}
-	if err != nil {
-		return badinput.Errorf("%w", err)
-	}
-	return nil
+// A Setting describes a field of [Settings]. Flags, a sweep's keys, a request's fields and the check on resuming all come from these.
+type Setting struct {
+	Name  string // in JSON
+	Group string // a method that names it uses all its settings
+	Help  string
+	Field func(*Settings) any // a pointer to a number, a bool or a kind of string
+
+	check func(Settings) string // what is wrong with the value, or ""; nil if any will do
 }
 
-func (s Settings) checkStopping() error {
+// The groups of settings.
+const (
+	General   = "General" // every method uses these
+	Sampling  = "Sampling"
+	Stopping  = "Stopping a vote"
+	Searching = "Beam search"
+	Scoring   = "Scoring"
+	Other     = "" // a method names each of these that it uses
+)
+
+// The most that a count of chains or steps may be, and one of tokens.
+const (
+	MostChains = 1000
+	MostTokens = 1 << 20
+)
+
+// AllSettings returns an entry for each field of [Settings].
+func AllSettings() []Setting { return slices.Clone(allSettings) }
+
+var allSettings = []Setting{
+	{"method", General, "how to solve a question", func(s *Settings) any { return &s.Method },
+		func(s Settings) string { return oneOf(s.Method, Methods()...) }},
+	{"seed", General, "seed of every random draw", func(s *Settings) any { return &s.Seed }, nil},
+	{"max_tokens", General, "most tokens in a chain", func(s *Settings) any { return &s.MaxTokens },
+		func(s Settings) string { return within(s.MaxTokens, 1, MostTokens) }},
+	{"step", Other, "a step of prose: a line or a paragraph; neither splits display maths", func(s *Settings) any { return &s.Step },
+		func(s Settings) string { return oneOf(cmp.Or(s.Step, Line), Line, Paragraph) }},
+
+	{"temperature", Sampling, "sampling temperature", func(s *Settings) any { return &s.Temperature },
+		func(s Settings) string { return within(s.Temperature, 0, 100) }},
+	{"top_k", Sampling, "sample among this many tokens; 0 for all", func(s *Settings) any { return &s.TopK },
+		func(s Settings) string { return within(s.TopK, 0, MostTokens) }},
+	{"top_p", Sampling, "sample among the likeliest tokens that hold this much probability", func(s *Settings) any { return &s.TopP },
+		func(s Settings) string { return within(s.TopP, 1e-6, 1) }},
+	{"raw_probability", Sampling, "take P from the model's own distribution, not the sampled one", func(s *Settings) any { return &s.RawProbability }, nil},
+
+	{"samples", Other, "most chains that vote", func(s *Settings) any { return &s.Samples },
+		func(s Settings) string { return within(s.Samples, 1, MostChains) }},
+	{"margin", Other, "the lead that ends a vote, where a chain counts for its score squared", func(s *Settings) any { return &s.Margin },
+		func(s Settings) string { return within(s.Margin, 1e-6, MostChains) }},
+	{"full_vote", Stopping, "go on with a vote whose leader can no longer be overtaken", func(s *Settings) any { return &s.FullVote }, nil},
+	{"stop_confidence", Stopping, "also stop a vote once its leader is this likely to win, such as 0.95", func(s *Settings) any { return &s.StopConfidence },
+		Settings.checkStopConfidence},
+
+	{"beams", Searching, "chains kept at each step", func(s *Settings) any { return &s.Beams },
+		func(s Settings) string { return within(s.Beams, 1, MostChains) }},
+	{"rollouts", Searching, "next steps sampled for each chain", func(s *Settings) any { return &s.Rollouts },
+		func(s Settings) string { return within(s.Rollouts, 1, 100) }},
+	{"beam_temperature", Searching, "randomness in choosing beams (default 0; for a vote, 0.5 with programs and 0.2 with prose)",
+		func(s *Settings) any { return &s.BeamTemperature }, func(s Settings) string { return within(s.BeamTemperature, 0, 100) }},
+	{"beam_decay", Searching, "factor on the beam temperature at each step", func(s *Settings) any { return &s.BeamDecay },
+		func(s Settings) string { return within(s.BeamDecay, 0, 1) }},
+	{"floor", Searching, "least score of a chain that may be drawn at random; 0 for none", func(s *Settings) any { return &s.Floor },
+		func(s Settings) string { return within(s.Floor, 0, 1) }},
+	{"max_steps", Searching, "most steps in a search", func(s *Settings) any { return &s.MaxSteps },
+		func(s Settings) string { return within(s.MaxSteps, 1, MostChains) }},
+	{"max_step_tokens", Searching, "most tokens in a step", func(s *Settings) any { return &s.MaxStepTokens },
+		func(s Settings) string { return within(s.MaxStepTokens, 1, MostTokens) }},
+	{"searches", Searching, "most independent searches", func(s *Settings) any { return &s.Searches },
+		func(s Settings) string { return within(s.Searches, 1, MostChains) }},
+	{"pick", Searching, "best, vote or weighted; cross-beam votes unless told otherwise", func(s *Settings) any { return &s.Pick },
+		func(s Settings) string { return oneOf(s.Pick, Best, Vote, Weighted) }},
+
+	{"judge_weight", Scoring, "weight of C against P, from 0 to 1", func(s *Settings) any { return &s.JudgeWeight },
+		func(s Settings) string { return within(s.JudgeWeight, 0, 1) }},
+	{"lazy_judge", Scoring, "ask for no verdict that cannot change the beams", func(s *Settings) any { return &s.LazyJudge }, nil},
+}
+
+func (s Settings) checkStopConfidence() string {
 	switch c := s.StopConfidence; {
 	case c != 0 && s.FullVote:
-		return errors.New("--full-vote never stops early, so it cannot go with --stop-confidence")
+		return "cannot go with a full vote, which never stops early"
 	case c == 0 || c > 0.5 && c < 1:
-		return nil
+		return ""
 	}
-	return fmt.Errorf("--stop-confidence must be over 0.5 and under 1, or 0 for off, not %v", s.StopConfidence)
+	return fmt.Sprintf("must be over 0.5 and under 1, or 0 for off, not %v", s.StopConfidence)
+}
+
+func within[T int | float64](value, low, high T) string {
+	if value >= low && value <= high { // false for NaN
+		return ""
+	}
+	return fmt.Sprintf("must be from %v to %v, not %v", low, high, value)
+}
+
+func oneOf[T ~string](value T, choices ...T) string {
+	if slices.Contains(choices, value) {
+		return ""
+	}
+	return fmt.Sprintf("must be one of %v, not %.40q", choices, value)
 }
 
 func (s Settings) sampling() engine.Sampling {
 	return engine.Sampling{Temperature: s.Temperature, TopK: s.TopK, TopP: s.TopP}
-}
-
-func within[T int | float64](flag string, value, low, high T) error {
-	if value >= low && value <= high { // false for NaN
-		return nil
-	}
-	return fmt.Errorf("--%s must be from %v to %v, not %v", flag, low, high, value)
-}
-
-func oneOf[T ~string](flag string, value T, choices ...T) error {
-	if slices.Contains(choices, value) {
-		return nil
-	}
-	return fmt.Errorf("--%s must be one of %v, not %q", flag, choices, value)
 }

@@ -8,24 +8,24 @@ import (
 
 // A tally is a vote so far. It is cast in independent ballots: a sample each, or a search's pool.
 //
-// Equality within a tolerance is not transitive, so a chain joins the oldest party
+// Equality within a tolerance is not transitive, so a chain joins the oldest group
 // whose answer equals its own. Later ballots therefore never regroup earlier ones
-// or change a party's answer, and a vote that stops early is a prefix of the full one.
+// or change a group's answer, and a vote that stops early is a prefix of the full one.
 type tally struct {
-	chains  []Chain
-	parties []*party // oldest first
+	chains []Chain
+	groups []*answerGroup // oldest first
 }
 
-// A party is the chains that give one answer.
-type party struct {
+// An answerGroup is the chains that give one answer.
+type answerGroup struct {
 	chain   Chain   // the best that gives the answer in the words of the first to join
 	score   float64 // the best of any member
 	votes   float64
 	ballots int // those in which it got the most votes
 }
 
-// rankBy lets a member's score count for its party.
-func (p *party) rankBy(c Chain) {
+// rankBy lets a member's score count for its group.
+func (p *answerGroup) rankBy(c Chain) {
 	if c.Answer == p.chain.Answer && c.Score > p.chain.Score {
 		p.chain = c
 	}
@@ -33,7 +33,7 @@ func (p *party) rankBy(c Chain) {
 }
 
 // byStanding ranks by votes. A tie goes to the answer whose best chain has the higher score.
-func byStanding(a, b *party) int {
+func byStanding(a, b *answerGroup) int {
 	return cmp.Or(cmp.Compare(b.votes, a.votes), cmp.Compare(b.score, a.score))
 }
 
@@ -50,36 +50,44 @@ func (a *attempt) cast(ctx context.Context, t *tally, chains []Chain) error {
 	}
 	t.chains = append(t.chains, chains...)
 
-	var joined []*party // in the order of the chains' scores
-	votes := map[*party]float64{}
+	var joined []*answerGroup // in the order of the chains' scores
+	votes := map[*answerGroup]float64{}
 	for _, c := range chains {
 		if c.Answer == "" {
 			continue
 		}
-		p, err := a.partyOf(ctx, t, c)
+		p, err := a.groupOf(ctx, t, c)
 		if err != nil {
 			return err
 		}
-		if !a.voting.oldestWinsTies {
+		if !a.method.oldestWinsTies {
 			p.rankBy(c)
 		}
-		p.votes += a.voting.weight(c)
-		votes[p] += a.voting.weight(c)
+		weight := 1.0
+		if a.method.weight != nil {
+			weight = a.method.weight(a.Settings, c)
+		}
+		p.votes += weight
+		votes[p] += weight
 		joined = append(joined, p)
 	}
 	if len(joined) > 0 {
-		slices.MaxFunc(joined, func(a, b *party) int { return cmp.Compare(votes[a], votes[b]) }).ballots++ // the first of equals
+		slices.MaxFunc(joined, func(a, b *answerGroup) int { return cmp.Compare(votes[a], votes[b]) }).ballots++ // the first of equals
 	}
 	return nil
 }
 
-// castEach gives each chain its reading and its final score, and casts it as a ballot of its own.
+// castEach gives each chain its reading and, if the method has a scorer, its score, and casts it as a ballot of its own.
 func (a *attempt) castEach(ctx context.Context, t *tally, chains []Chain) error {
 	if err := a.read(ctx, chains); err != nil { // together, so that the model's choices share a batch
 		return err
 	}
+	if a.Scorer != nil {
+		if err := a.rateWhole(ctx, chains); err != nil {
+			return err
+		}
+	}
 	for ballot := range slices.Chunk(chains, 1) {
-		ballot[0].Score = a.voting.score(ballot[0])
 		if err := a.cast(ctx, t, ballot); err != nil {
 			return err
 		}
@@ -87,15 +95,15 @@ func (a *attempt) castEach(ctx context.Context, t *tally, chains []Chain) error 
 	return nil
 }
 
-// partyOf returns the party of a chain's answer, which it founds if need be.
-func (a *attempt) partyOf(ctx context.Context, t *tally, c Chain) (*party, error) {
-	for _, p := range t.parties {
+// groupOf returns the group of a chain's answer, which it starts if need be.
+func (a *attempt) groupOf(ctx context.Context, t *tally, c Chain) (*answerGroup, error) {
+	for _, p := range t.groups {
 		if equal, err := a.problem.Equal(ctx, p.chain.Answer, c.Answer); equal || err != nil {
 			return p, err
 		}
 	}
-	p := &party{chain: c}
-	t.parties = append(t.parties, p)
+	p := &answerGroup{chain: c}
+	t.groups = append(t.groups, p)
 	return p, nil
 }
 
@@ -104,8 +112,8 @@ func (t *tally) result() Result {
 	finished, unfinished := partition(slices.SortedStableFunc(slices.Values(t.chains), byScore), Chain.finished)
 	result := Result{Status: NoAnswer, Chains: append(append([]Chain{}, finished...), unfinished...)}
 	switch {
-	case len(t.parties) > 0:
-		result.Status, result.Chain = Answered, slices.MinFunc(t.parties, byStanding).chain
+	case len(t.groups) > 0:
+		result.Status, result.Chain = Answered, slices.MinFunc(t.groups, byStanding).chain
 	case len(finished) > 0:
 		if result.Chain = finished[0]; result.Chain.Failure != "" {
 			result.Status = ProgramError

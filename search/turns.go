@@ -96,7 +96,6 @@ func (a *attempt) askForAnswers(ctx context.Context, chains []Chain) error {
 		return err
 	}
 	for i, result := range results {
-		a.cost.addUsage(result.Usage)
 		switch c := silent[i]; {
 		case result.Err != nil && !tooLong(result.Err):
 			return result.Err

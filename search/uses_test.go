@@ -1,31 +1,63 @@
 package search
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
-	"github.com/stepbeam/stepbeam/internal/testkit"
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/expect"
 )
 
-func TestEveryMethodHasAConductOfRealSettings(t *testing.T) {
-	s := DefaultSettings()
-	for _, s.Method = range append([]Method{Beam, SelfConsistency, Greedy, Direct, Frugal}, crossLingual...) {
-		c, ok := conducts[s.Method]
-		testkit.Equal(t, ok, true)
-		for _, name := range slices.Concat(c.uses, slices.Collect(maps.Keys(c.imposes)), slices.Collect(maps.Keys(c.idles))) {
-			if !s.byName()[name].IsValid() {
-				t.Errorf("%s names the setting %q", s.Method, name)
+func TestEveryMethodsEntryIsWhole(t *testing.T) {
+	for _, m := range methods {
+		if m.Help == "" || m.solve == nil || m.Stepwise && (m.Scorer == nil || m.pick == nil) {
+			t.Errorf("%s lacks its help or solve, or is stepwise without a scorer or a pick", m.name)
+		}
+		named := slices.Concat(m.uses, []string{cmp.Or(m.Size, "seed")})
+		for _, values := range []map[string]any{m.prefers, m.imposes, m.idles} {
+			named = slices.AppendSeq(named, maps.Keys(values))
+		}
+		for _, name := range named {
+			if name == Other || !slices.ContainsFunc(allSettings, func(s Setting) bool { return s.Name == name || s.Group == name }) {
+				t.Errorf("%s names %q, which is no setting or group", m.name, name)
 			}
 		}
-		testkit.NoError(t, s.InEffect("").Check())
+		expect.NoError(t, m.name.Defaults().InEffect("").Check())
 	}
+}
+
+func TestEveryFieldOfSettingsHasItsEntry(t *testing.T) {
+	var s Settings
+	fields := reflect.ValueOf(&s).Elem()
+	expect.Equal(t, len(allSettings), fields.NumField())
+	for i := range fields.NumField() {
+		name, _, _ := strings.Cut(fields.Type().Field(i).Tag.Get("json"), ",")
+		at := slices.IndexFunc(allSettings, func(e Setting) bool { return e.Name == name })
+		if at < 0 || allSettings[at].Field(&s) != fields.Field(i).Addr().Interface() {
+			t.Errorf("no entry of allSettings is named %s and points at that field", name)
+		}
+	}
+}
+
+func TestAnErrorCarriesItsSettingsName(t *testing.T) {
+	s := DefaultSettings()
+	s.TopK = -1
+	err := s.Check()
+	objection, _ := errors.AsType[Objection](err)
+	expect.Equal(t, objection.Setting, "top_k")
+	expect.Equal(t, badinput.Blamed(err), "top-k")
+	expect.Equal(t, badinput.Is(err), true)
+	expect.Equal(t, err.Error(), "--top-k must be from 0 to 1048576, not -1")
 }
 
 func TestAMethodObjectsToWhatItCannotHonour(t *testing.T) {
 	for _, c := range []struct {
-		method, posedFor Method
+		method, builtFor Method
 		style            Style
 		setting          string
 		value            any
@@ -46,7 +78,7 @@ func TestAMethodObjectsToWhatItCannotHonour(t *testing.T) {
 	} {
 		s := DefaultSettings()
 		s.Method = c.method
-		s.byName()[c.setting].Set(reflect.ValueOf(c.value))
-		testkit.Equal(t, s.Objections(c.style, c.posedFor, func(name string) bool { return name == c.setting }), c.want)
+		s = s.with(map[string]any{c.setting: c.value})
+		expect.Equal(t, s.Objections(c.style, c.builtFor, func(name string) bool { return name == c.setting }), c.want)
 	}
 }

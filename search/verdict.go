@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -9,79 +10,68 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 )
 
+// Verdict is the paper's [Scorer]. It shows the judge [Problem.Judge]'s prompt for each
+// step, and takes the probability of A, "correct", for C, and that of B for B.
+type Verdict struct{}
+
 // Whether a verdict starts with a space depends on the prompt's last character, so both count.
 var verdictLabels = []string{"A", " A", "B", " B"}
 
-// judge sets C for the candidates' new steps, and with it their scores. The
-// beams are those that they extend or compete with.
-func (a *attempt) judge(ctx context.Context, candidates, beams []Chain, at place) error {
-	if a.Settings.LazyJudge {
-		return a.judgeLazily(ctx, candidates, beams, at)
+// Rate asks about every candidate's next step in one call, so that each call continues the rows of the one before.
+func (Verdict) Rate(ctx context.Context, candidates []Candidate) ([]Rating, error) {
+	ratings := make([]Rating, len(candidates))
+	for {
+		requests, askers, err := nextVerdicts(candidates, ratings)
+		if len(requests) == 0 {
+			return ratings, err
+		}
+		results, err := candidates[0].Judge.Score(ctx, requests)
+		if err != nil {
+			return nil, err
+		}
+		for i, result := range results {
+			for _, r := range askers[i] {
+				if r.Err = result.Err; r.Err == nil {
+					r.C, r.B = append(r.C, either(result.LogProbs[:2])), append(r.B, either(result.LogProbs[2:]))
+				}
+			}
+		}
 	}
-	return a.askJudge(ctx, candidates, at, a.sharedJudgeScope)
 }
 
-func (a *attempt) sharedJudgeScope(Chain) *engine.Scope { return &a.judgeScope }
-
-// askJudge gets verdicts in one call, for the candidates that await one and to which
-// scopeOf gives a scope. A candidate too long for the judge is cut off.
-func (a *attempt) askJudge(ctx context.Context, candidates []Chain, at place, scopeOf func(Chain) *engine.Scope) error {
+// nextVerdicts returns a request for each different step that is next to be rated, and the ratings that await it.
+func nextVerdicts(candidates []Candidate, ratings []Rating) (requests []engine.ScoreRequest, askers [][]*Rating, _ error) {
 	type step struct {
 		start, parent int
 		text          string
 	}
-	var requests []engine.ScoreRequest
-	var judged [][]*Chain // by request; a step may come both with and without the end of text
 	index := map[step]int{}
-	for i, c := range candidates {
-		scope := scopeOf(c)
-		if !c.awaitsVerdict() || scope == nil {
+	for i, candidate := range candidates {
+		c, next := candidate.Chain, candidate.From+len(ratings[i].C)
+		if c.CutOff || next == len(c.Steps) || ratings[i].Err != nil {
 			continue
+		} else if candidate.Problem.Judge == nil {
+			return nil, nil, errNoJudge
 		}
-		c.Closing = "" // the verdict is on the step before it
+		c.Steps, c.Closing = c.Steps[:next+1], "" // a step may come both with and without the end of text
 		key := step{c.Start, c.Parent, c.Text()}
 		if _, seen := index[key]; !seen {
-			prompt, err := a.problem.Judge(c)
+			prompt, err := candidate.Problem.Judge(c)
 			if err != nil {
-				return err
+				return nil, nil, err
 			}
-			index[key], judged = len(requests), append(judged, nil)
-			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: scope, Labels: verdictLabels, SumsSpellings: true})
+			index[key], askers = len(requests), append(askers, nil)
+			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: candidate.Scope, Labels: verdictLabels, SumsSpellings: true})
 		}
-		judged[index[key]] = append(judged[index[key]], &candidates[i])
+		askers[index[key]] = append(askers[index[key]], &ratings[i])
 	}
-	results, err := a.Judge.Score(ctx, requests)
-	if err != nil {
-		return err
-	}
-
-	for i, result := range results {
-		a.cost.addUsage(result.Usage)
-		if result.Err == nil {
-			a.cost.JudgeTokens += result.Usage.Prompt - result.Usage.Preamble
-		} else if !tooLong(result.Err) {
-			return result.Err
-		}
-		for _, c := range judged[i] {
-			c.takeVerdict(result, a.Settings.JudgeWeight)
-		}
-	}
-	if len(results) > 0 && at == (place{search: 0, step: 1}) && len(poolOf(candidates, nil)) == 0 {
-		return results[0].Err // where nothing fits from the very start, it is the question that is too long
-	}
-	return nil
+	return requests, askers, nil
 }
 
-func (c *Chain) takeVerdict(result engine.ScoreResult, judgeWeight float64) {
-	if result.Err != nil {
-		c.Finished, c.CutOff = false, true
-		return
-	}
-	last, logs := &c.Steps[len(c.Steps)-1], result.LogProbs
-	last.C = new(min(1, math.Exp(logs[0])+math.Exp(logs[1]))) // rounding could pass 1, which bounds rely on
-	last.B = new(math.Exp(logs[2]) + math.Exp(logs[3]))
-	c.Score = c.ScoreWith(judgeWeight)
-}
+var errNoJudge = errors.New("the problem has no Judge, which verdicts need")
+
+// either returns the probability of two spellings. Rounding could pass 1, which bounds rely on.
+func either(logProbs []float64) float64 { return min(1, math.Exp(logProbs[0])+math.Exp(logProbs[1])) }
 
 // trimSpaces removes a prompt's trailing spaces. Tokenizers attach a space to
 // the word after it, so a model seldom sees a verdict follow a lone one.

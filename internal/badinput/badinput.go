@@ -20,3 +20,24 @@ func Errorf(format string, args ...any) error {
 func Is(err error) bool {
 	return errors.As(err, new(marked))
 }
+
+type blamed struct {
+	error
+	option string
+}
+
+func (b blamed) Unwrap() error { return b.error }
+
+// Blame returns err, with a note of the option whose value caused it, by its flag's name. It leaves nil as it is.
+func Blame(option string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return blamed{err, option}
+}
+
+// Blamed returns the first option that [Blame] noted in err, or "".
+func Blamed(err error) string {
+	b, _ := errors.AsType[blamed](err)
+	return b.option
+}

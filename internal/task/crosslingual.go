@@ -26,7 +26,7 @@ func (p *Poser) poseAcross(problem *search.Problem, q dataset.Question) {
 	if problem.Stops = nil; !p.talk.inChat() { // a chat model ends its turn itself
 		problem.Stops = questionLabels(append(starts, native, language.English))
 	}
-	problem.PosedFor, problem.Direct.PosedFor = p.Plan.method, p.Plan.method
+	problem.BuiltFor, problem.Direct.BuiltFor = p.Plan.method, p.Plan.method
 	switch method := p.Plan.method; {
 	case method == search.Direct:
 		problem.Direct.Prompts = []engine.Prompt{p.answering(shots, native, question)}
