@@ -15,7 +15,7 @@ import (
 func WithCurves(ctx context.Context, runs []*Run, unconfined bool) (all []*Run, warnings []string, _ error) {
 	all = slices.Clone(runs)
 	for _, r := range runs {
-		if r.manifest.Method == search.SelfConsistency && r.manifest.FullVote {
+		if r.manifest.Method.Traits().Pool && r.manifest.FullVote {
 			curve, faults, err := r.curve(ctx, unconfined)
 			if err != nil {
 				return nil, nil, err

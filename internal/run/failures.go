@@ -22,7 +22,7 @@ func (e Evaluation) blamesSetup(ctx context.Context, err error) bool {
 	}
 	prompt := engine.Text("1")
 	drawn, err := e.Solver.Generator.Sample(ctx, []engine.SampleRequest{{Prompt: prompt, Seeds: []uint64{0}, MaxTokens: 1}})
-	if down := err != nil || drawn[0].Err != nil; down || !e.Solver.Settings.Method.Guided() {
+	if down := err != nil || drawn[0].Err != nil; down || !e.Solver.AsksForVerdicts() {
 		return down
 	}
 	scored, err := cmp.Or(e.Solver.Judge, e.Solver.Generator).Score(ctx, []engine.ScoreRequest{{Prompt: prompt, Labels: []string{"A"}}})

@@ -77,7 +77,7 @@ func bytesOf(q dataset.Question) int {
 
 func leastRoom(s search.Settings) int {
 	switch {
-	case s.Method == search.Direct:
+	case s.Method.Traits().AnswerOnly:
 		return min(answerRoom, s.MaxTokens)
 	case s.Method.Guided():
 		return min(chainRoom, s.MaxTokens, s.MaxSteps*s.MaxStepTokens)
@@ -93,10 +93,7 @@ type length struct {
 
 // measure returns the length of a question's longest prompt, the judge's included.
 func (e Evaluation) measure(ctx context.Context, q dataset.Question) (longest length, _ error) {
-	problem, method := e.Poser.Problem(q), e.Solver.Settings.Method
-	if method == search.Direct {
-		problem = *problem.Direct
-	}
+	problem := e.Poser.Problem(q).For(e.Solver.Settings.Method)
 	var lengths []length
 	for _, prompt := range problem.Prompts {
 		l, err := e.measureForGenerator(ctx, prompt)
@@ -105,7 +102,7 @@ func (e Evaluation) measure(ctx context.Context, q dataset.Question) (longest le
 		}
 		lengths = append(lengths, l)
 	}
-	if method.Guided() {
+	if e.Solver.AsksForVerdicts() {
 		l, err := e.measureForJudge(ctx, problem)
 		if err != nil {
 			return longest, err

@@ -51,6 +51,8 @@ type Experiment struct {
 	Task  string       `json:"task"`
 	Style search.Style `json:"style"`
 	search.Settings
+	Scorer string `json:"scorer,omitempty"` // "" for the method's own
+
 	Limit       int          `json:"limit"`
 	Subset      int          `json:"subset"`
 	Context     int          `json:"context"`

@@ -27,6 +27,10 @@ func (e Experiment) Fields() (fields map[string]json.RawMessage) {
 	e.Settings, e.Repeats = e.used(), max(1, e.Repeats)
 	data, _ := json.Marshal(e) // the settings in use are checked, so they hold no NaN
 	_ = json.Unmarshal(data, &fields)
+	fields["scorer"], _ = json.Marshal(e.Scorer)
+	for _, setting := range search.AllSettings() { // JSON leaves some out while they are zero
+		fields[setting.Name], _ = json.Marshal(setting.Field(&e.Settings))
+	}
 	return fields
 }
 

@@ -27,16 +27,16 @@ func (p *Poser) poseAcross(problem *search.Problem, q dataset.Question) {
 		problem.Stops = questionLabels(append(starts, native, language.English))
 	}
 	problem.BuiltFor, problem.Direct.BuiltFor = p.Plan.method, p.Plan.method
-	switch method := p.Plan.method; {
-	case method == search.Direct:
+	switch {
+	case p.Plan.traits.AnswerOnly:
 		problem.Direct.Prompts = []engine.Prompt{p.answering(shots, native, question)}
-	case method == search.CrossToT:
+	case p.Plan.is(search.Debating):
 		problem.Prompts = []engine.Prompt{p.debating(shots, native, question)}
-	case method == search.CLP || method == search.CLSP:
+	case p.Plan.is(search.Restating):
 		problem.Prompts, problem.Prelude = p.restating(shots, native, question)
-	case method == search.TranslateEn && q.Translation != "":
+	case p.Plan.is(search.Translating) && q.Translation != "":
 		problem.Prompts = []engine.Prompt{p.solvingTranslated(shots, q.Translation, q.Options)}
-	case method == search.TranslateEn && native != language.English:
+	case p.Plan.is(search.Translating) && native != language.English:
 		problem.Prompts, problem.Prelude = p.translating(shots, q, question)
 	default:
 		for _, target := range starts {

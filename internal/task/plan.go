@@ -15,18 +15,16 @@ import (
 // value stands for the other methods, which learn their format from a task's English examples.
 type Plan struct {
 	method  search.Method
+	traits  search.Traits
 	experts language.Experts
 	shots   int
 }
 
-const (
-	usualExperts = "native,en"
-	clspTargets  = "en,de,es,fr,ja,ru,zh" // as in Qin et al. 2023
-)
+const usualExperts = "native,en"
 
 // Planned reports whether a method has a plan, for questions that have languages or not.
 func Planned(method search.Method, languages bool) bool {
-	return method.CrossLingual() || method == search.Direct && languages
+	return method.CrossLingual() || method.Traits().AnswerOnly && languages
 }
 
 // Plan returns a method's plan, if it is [Planned]. With experts "", it takes the usual ones.
@@ -37,24 +35,18 @@ func (t *Task) Plan(method search.Method, languages bool, experts string, shots 
 	if shots < 0 {
 		return p, badinput.Errorf("--shots cannot be negative")
 	}
-	p = Plan{method: method, shots: shots}
-	switch method {
-	case search.CLP:
-		experts = cmp.Or(experts, language.English)
-	case search.CLSP:
-		experts = cmp.Or(experts, clspTargets)
-	case search.CrossToT, search.CrossBeam:
-		experts = cmp.Or(experts, t.Experts, usualExperts)
-	default:
+	p = Plan{method: method, traits: method.Traits(), shots: shots}
+	across := p.traits.Across
+	if across.Experts == search.NoExperts {
 		return p, nil
 	}
-	switch p.experts, err = language.ParseExperts(experts); {
+	switch p.experts, err = language.ParseExperts(cmp.Or(experts, across.Languages, t.Experts, usualExperts)); {
 	case err != nil:
 		return p, fmt.Errorf("--experts: %w", err)
-	case method == search.CLP && p.experts.Len() > 1:
-		return p, badinput.Errorf("clp reasons in one language, and --experts names %d; clsp votes over several", p.experts.Len())
-	case method == search.CrossToT && p.experts.Len() < 2:
-		return p, badinput.Errorf("cross-tot needs at least two --experts")
+	case across.Experts == search.OneExpert && p.experts.Len() > 1:
+		return p, badinput.Errorf("%s reasons in one language, and --experts names %d; clsp votes over several", method, p.experts.Len())
+	case across.Experts == search.JointExperts && p.experts.Len() < 2:
+		return p, badinput.Errorf("%s needs at least two --experts", method)
 	}
 	return p, nil
 }
@@ -75,18 +67,21 @@ func languageOf(q dataset.Question) string { return cmp.Or(q.Lang, language.Engl
 
 // asked returns the languages that reasoning is asked for in, given the question's.
 func (p Plan) asked(native string) []string {
-	switch p.method {
-	case search.Direct, search.NativeCoT:
-		return []string{native}
-	case search.CLP, search.CLSP, search.CrossToT, search.CrossBeam:
+	switch across := p.traits.Across; {
+	case across.Experts != search.NoExperts:
 		return p.experts.For(native)
+	case across.Languages == "native":
+		return []string{native}
+	default:
+		return []string{cmp.Or(across.Languages, language.English)}
 	}
-	return []string{language.English}
 }
+
+func (p Plan) is(wording search.Wording) bool { return p.traits.Across.Wording == wording }
 
 // starts returns the language of each starting prompt's cues.
 func (p Plan) starts(native string) []string {
-	if p.method == search.CrossToT {
+	if p.is(search.Debating) {
 		return []string{language.English}
 	}
 	return p.asked(native)
@@ -94,7 +89,7 @@ func (p Plan) starts(native string) []string {
 
 // marker returns the label of the answer in a language.
 func (p Plan) marker(lang string) string {
-	if p.method == search.CrossToT {
+	if p.is(search.Debating) {
 		return agreedMarker
 	}
 	return language.CuesOf(lang).Answer
@@ -107,7 +102,7 @@ func (p Plan) check(native string) error {
 		return badinput.Errorf("--experts asks for %d languages, and for a question in %s there are only %d", p.experts.Len(), language.Name(native), found)
 	}
 	for _, lang := range p.starts(native) {
-		if p.method != search.Direct && !slices.Contains(language.WithCues(), lang) {
+		if !p.traits.AnswerOnly && !slices.Contains(language.WithCues(), lang) {
 			return badinput.Errorf("%s would reason in %s, and there are cues only for %v; choose another method, or other --experts",
 				p.method, language.Name(lang), language.WithCues())
 		}

@@ -32,7 +32,7 @@ type Poser struct {
 // Poser returns the task under a plan, in a style and with a wording of the judge's question.
 // The zero value of each is the usual one.
 func (t *Task) Poser(plan Plan, style search.Style, verdict Verdict) (*Poser, error) {
-	if plan.Active() && plan.method != search.Direct && layouts[style].isProgram() {
+	if plan.Active() && !plan.traits.AnswerOnly && layouts[style].isProgram() {
 		return nil, badinput.Errorf("%s reasons in prose, so leave out --style %s", plan.method, style)
 	} else if plan.Active() && (style == "" || layouts[style].isProgram()) {
 		style = search.CoT
@@ -95,6 +95,7 @@ func (p *Poser) Chat(generator, judge *chat.Template) error {
 // Problem poses one question, which must have passed [Poser.CheckLanguages].
 func (p *Poser) Problem(q dataset.Question) search.Problem {
 	problem, question := p.Unposed(q), p.worded(q.Text, q.Options)
+	problem.Question = q.Text
 	problem.Judge = func(c search.Chain) (engine.Prompt, error) {
 		return p.judge(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
 	}

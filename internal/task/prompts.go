@@ -25,22 +25,24 @@ func (p *Poser) Prompts(method search.Method, questions ...dataset.Question) (pr
 		seen[text] = true
 	}
 	for _, q := range questions {
-		problem := p.Problem(q)
-		if method == search.Direct {
-			problem = *problem.Direct
-		}
+		problem := p.Problem(q).For(method)
 		for start, prompt := range problem.Prompts {
 			if add(prompt.String() + problem.Opening); problem.Prelude != nil {
 				add(problem.Prelude.Then(start, "{first reply}").String())
 			}
 		}
 	}
-	if method.Guided() {
-		steps := []search.Step{{Text: p.layout.indent + "{earlier steps}\n"}, {Text: p.layout.indent + "{new step}\n"}}
-		judge, _ := p.Problem(questions[0]).Judge(search.Chain{Steps: steps}) // ours only joins text
-		prompts.Judge = judge.String()
+	if (search.Solver{Settings: method.Defaults()}).AsksForVerdicts() {
+		prompts.Judge = p.JudgePrompt(questions[0])
 	}
 	return prompts
+}
+
+// JudgePrompt returns what the judge sees of a question, with placeholders for the steps.
+func (p *Poser) JudgePrompt(q dataset.Question) string {
+	steps := []search.Step{{Text: p.layout.indent + "{earlier steps}\n"}, {Text: p.layout.indent + "{new step}\n"}}
+	prompt, _ := p.Problem(q).Judge(search.Chain{Steps: steps}) // ours only joins text
+	return prompt.String()
 }
 
 // Placeholders returns a question for each way in which these are posed, with nothing of their own text.

@@ -161,7 +161,7 @@ func (r *Reader) readLastLine(problem *search.Problem, langs, options []string, 
 		if last == "" && len(c.Steps) > 0 {
 			last = c.Steps[len(c.Steps)-1].Text
 		}
-		if r.Plan.method == search.CrossToT && !marker.MatchString(last) {
+		if r.Plan.is(search.Debating) && !marker.MatchString(last) {
 			return search.Reading{}, nil
 		}
 		// The earlier lines lose their labels, but still show how the chain writes its numbers.

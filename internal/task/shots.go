@@ -86,7 +86,7 @@ func (p *Poser) debateOf(e example, experts []string) string {
 
 // exampleTurns returns the numbers of whole turns that can come before a question of the plan's.
 func (p Plan) exampleTurns() []int {
-	if p.method == search.CLP || p.method == search.CLSP {
+	if p.is(search.Restating) {
 		return []int{2 * p.shots, 2*p.shots + 1}
 	}
 	return []int{p.shots}

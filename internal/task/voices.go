@@ -19,7 +19,7 @@ func (p Plan) voices(native string, c search.Chain) (voices []search.Voice) {
 	// The closing line starts with our words, and a chain that was cut off in its first turn has only that.
 	text := cmp.Or(search.Chain{Steps: c.Steps}.Text(), c.Prelude)
 	asked, texts := []string{""}, []string{text}
-	if p.method == search.CrossToT {
+	if p.is(search.Debating) {
 		asked = p.asked(native)
 		texts = linesByExpert(text, asked)
 	} else if starts := p.starts(native); p.Active() && c.Start >= 0 && c.Start < len(starts) { // a damaged trace may name any

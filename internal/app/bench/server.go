@@ -42,15 +42,16 @@ func (s LlamaServer) Candidates(parallel int) []Peer {
 	// It gives a third of the slots each to the generator, its forks and the judge.
 	// Each question in flight needs as many again. With fewer, whole trees evict each other, which screening is too shallow to show.
 	wide, few, many := 3*s.Settings.Beams, 1, min(parallel, 2)
-	switch s.Settings.Method {
-	case search.SelfConsistency:
+	method := s.Settings.Method
+	switch {
+	case method.Traits().Pool:
 		wide = 3 * s.Settings.Samples
-	case search.Frugal, search.Greedy, search.Direct: // only other questions can fill a batch
+	case !method.Guided() && !method.CrossLingual(): // only other questions can fill a batch
 		wide, few, many = (3*parallel+1)/2, parallel, parallel
 	}
 	first, second := setting(wide, flash, "", 1, few), setting(6, flash, "", 1, few)
 	// Few slots are known to win only for a beam search on a CPU. Elsewhere they would starve the peer's batches.
-	if s.Settings.Method == search.Beam && s.GPULayers == 0 {
+	if method.Guided() && !method.CrossLingual() && s.GPULayers == 0 {
 		first, second = second, first
 	}
 	return []Peer{

@@ -38,15 +38,7 @@ func (b budget) String() string {
 }
 
 // sizeFlag returns the flag that a budget chooses for a method, or "" if it has no size.
-func sizeFlag(m search.Method) string {
-	switch {
-	case m == search.SelfConsistency:
-		return "samples"
-	case m.Guided():
-		return "beams"
-	}
-	return ""
-}
+func sizeFlag(m search.Method) string { return search.Setting{Name: m.Traits().Size}.Flag() }
 
 // budgetOf reads a point's budget.
 func (f file) budgetOf(p point, all []point) (b budget, err error) {

@@ -41,7 +41,7 @@ func width(e run.Experiment) float64 {
 	switch {
 	case e.Method.Guided():
 		return float64(e.Beams * max(2, e.Rollouts) * e.Searches) // a search doubles a single rollout
-	case e.Method == search.SelfConsistency || e.Method == search.Frugal && e.FullVote:
+	case e.Method.Traits().Pool || e.Method.Uses("samples") && e.FullVote:
 		return float64(e.Samples)
 	}
 	return 1

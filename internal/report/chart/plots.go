@@ -129,7 +129,7 @@ func byScore(a *compare.Arm) *Chart {
 	for _, bin := range a.ByScore {
 		b.add(fmt.Sprintf("%.2f–%.2f", bin.Scores[0], bin.Scores[1]), bin.Results, *bin.Accuracy, *bin.CI95)
 	}
-	if a.Method.Guided() || a.Method == search.Frugal {
+	if a.Method.Traits().Scorer != nil {
 		return b.chart("score", "E of the chosen chain")
 	}
 	return b.chart("score", "P of the chosen chain")

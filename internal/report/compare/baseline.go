@@ -8,8 +8,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/run/stats"
-	"github.com/stepbeam/stepbeam/search"
+	"github.com/stepbeam/stepbeam/internal/stats"
 )
 
 // compareWithBaselines makes at most two comparisons for each arm. No baseline is chosen
@@ -81,9 +80,9 @@ func (a *Arm) likest(candidates []*Arm) *Arm {
 // is nearest by ratio. It is nil if there is none, or the arm's method is a plain one itself.
 func (a *Arm) samplingAtItsCost(candidates []*Arm, axis Axis) *Arm {
 	candidates = only(candidates, func(b *Arm) bool {
-		return b.Method == search.SelfConsistency && b.Cost.On(axis) > 0 && a.hasSameModel(b) && a.agrees(b, "style", "thinking") && a.sharesAQuestion(b)
+		return b.Method.Traits().Pool && b.Cost.On(axis) > 0 && a.hasSameModel(b) && a.agrees(b, "style", "thinking") && a.sharesAQuestion(b)
 	})
-	if slices.Contains(plainMethods, a.Method) || a.Cost.On(axis) == 0 || len(candidates) == 0 {
+	if a.Method.Traits().Baseline > 0 || a.Cost.On(axis) == 0 || len(candidates) == 0 {
 		return nil
 	}
 	distance := func(b *Arm) float64 { return math.Abs(math.Log(b.Cost.On(axis) / a.Cost.On(axis))) }

@@ -81,7 +81,7 @@ func (m *chainMeasurements) add(chain search.Chain, method search.Method, right 
 	if slices.ContainsFunc(chain.Steps, func(step search.Step) bool { return step.C != nil }) {
 		m.c.add(chain.ScoreWith(1), right)
 		m.e.add(chain.Score, right)
-	} else if method == search.Frugal {
+	} else if method.Traits().Scorer != nil && !method.Guided() {
 		m.e.add(chain.Score, right)
 	}
 }

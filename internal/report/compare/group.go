@@ -51,16 +51,13 @@ func (g Group) caveats() []string {
 	return warnings
 }
 
-// plainMethods are those that others are usually measured against, the most usual first.
-var plainMethods = []search.Method{search.Greedy, search.NativeCoT, search.EnglishCoT, search.SelfConsistency, search.Direct}
-
+// plainness ranks the baselines first, the most usual of them first, and the searches last.
 func plainness(method search.Method) int {
-	if i := slices.Index(plainMethods, method); i >= 0 {
-		return i
-	} else if method.Guided() {
-		return len(plainMethods) + 1
+	others := len(search.Methods())
+	if method.Guided() {
+		return others + 1
 	}
-	return len(plainMethods)
+	return cmp.Or(method.Traits().Baseline, others)
 }
 
 // plainestFirst goes by one cost whatever the axis, so that the arms keep their numbers.

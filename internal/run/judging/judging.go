@@ -76,7 +76,7 @@ func Biases(e run.Experiment) []string {
 	switch {
 	case e.Method.Guided():
 		return []string{"a judge chose these chains, which skews every figure" + fair}
-	case (e.Method == search.SelfConsistency || e.Method == search.CLSP || e.Method == search.Frugal) && !e.FullVote:
+	case e.Method.Uses("full_vote") && !e.FullVote:
 		return []string{"the votes stopped early, so disputed questions have more chains" + fair}
 	}
 	return nil

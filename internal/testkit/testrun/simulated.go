@@ -24,10 +24,10 @@ func Simulated(method search.Method, questions int, seed uint64) *Draft {
 		question := s.sentence(45)
 		s.steps, s.ease = 4+s.IntN(6), s.Float64()
 		s.Rand = rand.New(rand.NewPCG(uint64(record), seed+uint64(len(method))<<32))
-		switch method {
-		case search.Beam:
+		switch {
+		case method.Guided():
 			s.search()
-		case search.SelfConsistency:
+		case method.Traits().Pool:
 			s.sample(d.Samples)
 		default:
 			s.sample(1)
