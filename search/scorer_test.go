@@ -9,7 +9,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 type scorerFunc func(Candidate) Rating
@@ -52,13 +52,13 @@ func TestAnyScorerGuidesAnyScoredMethod(t *testing.T) {
 			var rounds []Round
 			solver.Observe = func(r Round) { rounds = append(rounds, r) }
 			result, err := solver.Solve(t.Context(), p)
-			expect.NoError(t, err)
-			expect.Equal(t, result.Answer, answer)
-			expect.Equal(t, result.Cost.JudgeTokens > 0, solver.AsksForVerdicts())
+			testkit.NoError(t, err)
+			testkit.Equal(t, result.Answer, answer)
+			testkit.Equal(t, result.Cost.JudgeTokens > 0, solver.AsksForVerdicts())
 
 			again, err := Replay(t.Context(), p, solver.Settings, Recording{Rounds: rounds, OtherScorer: true})
-			expect.NoError(t, err)
-			expect.Equal(t, again.Chain.Score, result.Chain.Score)
+			testkit.NoError(t, err)
+			testkit.Equal(t, again.Chain.Score, result.Chain.Score)
 		}
 	}
 }
@@ -67,8 +67,8 @@ func TestTrustGuidesABeamWithNoJudge(t *testing.T) {
 	p := problem(CoT)
 	p.Judge, p.Correct = nil, strings.NewReplacer("usual", "mended").Replace
 	result, err := solverWith(t, Beam, Trust{}).Solve(t.Context(), p)
-	expect.NoError(t, err)
-	expect.Equal(t, result.Answer, "2")
+	testkit.NoError(t, err)
+	testkit.Equal(t, result.Answer, "2")
 	if c := *result.Chain.Steps[0].C; !near(c, math.Pow(0.4, wordWeight/trustRoot)) {
 		t.Errorf("got C = %v", c)
 	}
@@ -76,21 +76,21 @@ func TestTrustGuidesABeamWithNoJudge(t *testing.T) {
 
 func TestAMethodWithoutAScorerIgnoresOne(t *testing.T) {
 	result, err := solverWith(t, SelfConsistency, scorerFunc(func(Candidate) Rating { panic("asked") })).Solve(t.Context(), problem(CoT))
-	expect.NoError(t, err)
-	expect.Equal(t, result.Status, Answered)
+	testkit.NoError(t, err)
+	testkit.Equal(t, result.Status, Answered)
 }
 
 func TestAScorersOwnModelIsCharged(t *testing.T) {
 	calls := 0
 	free, err := solverWith(t, Beam, likesRare).Solve(t.Context(), problem(CoT))
-	expect.NoError(t, err)
+	testkit.NoError(t, err)
 	paid, err := solverWith(t, Beam, scorerFunc(func(c Candidate) Rating {
 		calls++
 		return Rating{C: likesRare(c).C, Usage: engine.Usage{Prompt: 10, Preamble: 3, Computed: 8, PreambleComputed: 3}}
 	})).Solve(t.Context(), problem(CoT))
-	expect.NoError(t, err)
-	expect.Equal(t, paid.Cost.ChargedTokens-free.Cost.ChargedTokens, 5*calls)
-	expect.Equal(t, paid.Cost.JudgeTokens, 7*calls)
+	testkit.NoError(t, err)
+	testkit.Equal(t, paid.Cost.ChargedTokens-free.Cost.ChargedTokens, 5*calls)
+	testkit.Equal(t, paid.Cost.JudgeTokens, 7*calls)
 }
 
 func TestAFaultyRatingIsAnError(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/expect"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func TestEveryMethodsEntryIsWhole(t *testing.T) {
@@ -27,14 +27,14 @@ func TestEveryMethodsEntryIsWhole(t *testing.T) {
 				t.Errorf("%s names %q, which is no setting or group", m.name, name)
 			}
 		}
-		expect.NoError(t, m.name.Defaults().InEffect("").Check())
+		testkit.NoError(t, m.name.Defaults().InEffect("").Check())
 	}
 }
 
 func TestEveryFieldOfSettingsHasItsEntry(t *testing.T) {
 	var s Settings
 	fields := reflect.ValueOf(&s).Elem()
-	expect.Equal(t, len(allSettings), fields.NumField())
+	testkit.Equal(t, len(allSettings), fields.NumField())
 	for i := range fields.NumField() {
 		name, _, _ := strings.Cut(fields.Type().Field(i).Tag.Get("json"), ",")
 		at := slices.IndexFunc(allSettings, func(e Setting) bool { return e.Name == name })
@@ -49,10 +49,10 @@ func TestAnErrorCarriesItsSettingsName(t *testing.T) {
 	s.TopK = -1
 	err := s.Check()
 	objection, _ := errors.AsType[Objection](err)
-	expect.Equal(t, objection.Setting, "top_k")
-	expect.Equal(t, badinput.Blamed(err), "top-k")
-	expect.Equal(t, badinput.Is(err), true)
-	expect.Equal(t, err.Error(), "--top-k must be from 0 to 1048576, not -1")
+	testkit.Equal(t, objection.Setting, "top_k")
+	testkit.Equal(t, badinput.Blamed(err), "top-k")
+	testkit.Equal(t, badinput.Is(err), true)
+	testkit.Equal(t, err.Error(), "--top-k must be from 0 to 1048576, not -1")
 }
 
 func TestAMethodObjectsToWhatItCannotHonour(t *testing.T) {
@@ -79,6 +79,6 @@ func TestAMethodObjectsToWhatItCannotHonour(t *testing.T) {
 		s := DefaultSettings()
 		s.Method = c.method
 		s = s.with(map[string]any{c.setting: c.value})
-		expect.Equal(t, s.Objections(c.style, c.builtFor, func(name string) bool { return name == c.setting }), c.want)
+		testkit.Equal(t, s.Objections(c.style, c.builtFor, func(name string) bool { return name == c.setting }), c.want)
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/stats"
+	"github.com/stepbeam/stepbeam/internal/run/stats"
 )
 
 // compareWithBaselines makes at most two comparisons for each arm. No baseline is chosen
