@@ -51,7 +51,7 @@ CHECK := PYTHON='$(PYTHON)' third_party/check-prerequisites.sh
 .PHONY: build demo bench test go-test lint env clean prerequisites llama peer python-packages linters prefetch
 
 build: llama
-	$(CGO) go build -ldflags '-X main.version=$(VERSION)' -o bin/stepbeam ./cmd/stepbeam
+	$(CGO) go build -ldflags '-X github.com/stepbeam/stepbeam/internal/install.Version=$(VERSION)' -o bin/stepbeam ./cmd/stepbeam
 
 demo: prerequisites
 	@echo "A cold start compiles llama.cpp and downloads 3.4 GB: about 5 minutes on two cores, plus the download." >&2

@@ -18,7 +18,7 @@ ARCHIVE := stepbeam-$(VERSION)-linux-$(shell uname -m)$(GPU:%=-%)
 # Python's compiled files are checked by hash, since an archive need not keep times.
 install: RPATH = $$ORIGIN/../lib/stepbeam
 install: llama python-packages
-	$(CGO) go build -trimpath -ldflags '-s -X main.version=$(VERSION)' -o "$(ROOT)/bin/stepbeam" ./cmd/stepbeam
+	$(CGO) go build -trimpath -ldflags '-s -X github.com/stepbeam/stepbeam/internal/install.Version=$(VERSION)' -o "$(ROOT)/bin/stepbeam" ./cmd/stepbeam
 	rm -rf "$(LIB)" "$(DOC)"
 	mkdir -p "$(LIB)/python" "$(DOC)"
 	CGO_ENABLED=0 go build -trimpath -ldflags -s -o "$(LIB)/install" ./internal/install/bundle/installer

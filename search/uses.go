@@ -30,8 +30,11 @@ func (m method) reads(s Setting) bool {
 func (m Method) Defaults() Settings {
 	s := DefaultSettings()
 	s.Method = m
-	return s.with(m.entry().prefers)
+	return s.WithPreferences()
 }
+
+// WithPreferences returns the settings with the method's own defaults, where it has any.
+func (s Settings) WithPreferences() Settings { return s.with(s.Method.entry().prefers) }
 
 func (s Settings) with(values map[string]any) Settings {
 	for _, setting := range allSettings {

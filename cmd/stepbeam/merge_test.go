@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/app/sweep"
-	"github.com/stepbeam/stepbeam/internal/badinput"
-	"github.com/stepbeam/stepbeam/internal/llamacpp/fit"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
@@ -95,14 +93,4 @@ func TestAShardStopsOnSIGTERMAndResumes(t *testing.T) {
 	testkit.Equal(t, strings.Count(stderr, "\n0/2"), 1) // only that one starts from nothing
 	_, err = os.Stat(u.file("whole"))
 	testkit.Equal(t, os.IsNotExist(err), true)
-}
-
-func TestAShardRefusesAContextThatItsMemoryChose(t *testing.T) {
-	f := evalFlags{shard: run.Shard{Index: 0, Count: 2}}
-	testkit.NoError(t, f.checkShardContext(fit.UsualContext))
-	err := f.checkShardContext(2048)
-	testkit.Equal(t, badinput.Is(err), true)
-	testkit.Contains(t, err.Error(), "give every shard --context 2048")
-	f.model.context = 2048
-	testkit.NoError(t, f.checkShardContext(2048))
 }

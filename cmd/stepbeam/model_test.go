@@ -18,6 +18,12 @@ import (
 
 const costFields = "generated_tokens judge_tokens computed_tokens reused_tokens seconds"
 
+type scores struct {
+	PromptTokens int `json:"prompt_tokens"`
+	Tokens       []int32
+	LogProbs     map[string]float64
+}
+
 func TestScoreAgreesWithTransformers(t *testing.T) {
 	t.Parallel()
 	want := decodeLines[struct {

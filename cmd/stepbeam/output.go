@@ -1,50 +1,36 @@
 package main
 
 import (
-	"fmt"
+	"bufio"
 	"io"
 	"os"
-	"strings"
 
-	"github.com/spf13/cobra"
-
+	"github.com/stepbeam/stepbeam/internal/app"
 	"github.com/stepbeam/stepbeam/internal/report"
 )
 
-// note writes a line to standard error.
-func note(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, report.Plain(fmt.Sprintf(format, args...)))
+// plainWriter keeps what users and models wrote from driving a terminal.
+type plainWriter struct{ io.Writer }
+
+func (w plainWriter) Write(text []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, report.Plain(string(text)))
+	return len(text), err
 }
 
-func notes(lines []string) {
-	for _, line := range lines {
-		note("%s", line)
+// write puts a command's output on standard output, as lines of JSON or as text.
+func write(out app.Output, asJSON bool) error {
+	w := bufio.NewWriter(os.Stdout) // which keeps its first error for Flush
+	for _, item := range out {
+		switch {
+		case asJSON:
+			if err := report.WriteJSON(w, item.Value); err != nil {
+				return err
+			}
+		case item.Exact && !report.IsTerminal(os.Stdout):
+			_, _ = w.WriteString(item.Text)
+		default:
+			_, _ = w.WriteString(report.Plain(item.Text))
+		}
 	}
+	return w.Flush()
 }
-
-func warn(warnings []string) {
-	for _, warning := range warnings {
-		note("warning: %s", warning)
-	}
-}
-
-// An output writes results to standard output, as text or as JSON.
-type output struct{ json bool }
-
-func (o *output) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&o.json, "json", false, "write JSON")
-}
-
-// write writes value as a line of JSON, or else text.
-func (o *output) write(value any, text string) error { return o.writeTo(os.Stdout, value, text) }
-
-func (o *output) writeTo(w io.Writer, value any, text string) error {
-	if o.json {
-		return report.WriteJSON(w, value)
-	}
-	_, err := io.WriteString(w, report.Plain(text))
-	return err
-}
-
-// oneLine folds text into one cell of a table.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

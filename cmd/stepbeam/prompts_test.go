@@ -43,8 +43,8 @@ func TestEveryQuestionLeavesLlama2RoomForAChain(t *testing.T) {
 		for _, style := range styles {
 			poser, err := benchmark.Poser(task.Plan{}, style, "")
 			testkit.NoError(t, err)
-			prompts := poser.Prompts(search.Beam, longest)
-			most = max(most, length(prompts.Generator), length(prompts.Judge), length(poser.Prompts(search.Direct, longest).Generator))
+			prompts := poser.Prompts(search.Beam, true, longest)
+			most = max(most, length(prompts.Generator), length(prompts.Judge), length(poser.Prompts(search.Direct, false, longest).Generator))
 		}
 		t.Logf("%s: %d tokens", name, most)
 		if most+search.DefaultSettings().MaxTokens > 4096 {

@@ -9,6 +9,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/run/roscoe"
+	"github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
@@ -79,7 +80,7 @@ func TestRoscoeTakesMGSMsReferencesFromGSM8K(t *testing.T) {
 		testkit.Contains(t, oneLine(stdout), row)
 	}
 	_, stderr = u.roscoe(1, "--embedder=")
-	testkit.Contains(t, stderr, multilingualEmbedder+":f16 is not in the store")
+	testkit.Contains(t, stderr, session.MultilingualEmbedder+":f16 is not in the store")
 }
 
 func TestAModelIsRefusedInTheWrongRole(t *testing.T) {
@@ -91,7 +92,7 @@ func TestAModelIsRefusedInTheWrongRole(t *testing.T) {
 	_, stderr = u.roscoe(2, "--embedder", generator)
 	testkit.Contains(t, stderr, "is a model that generates text")
 	_, stderr = u.roscoe(1, "--embedder=")
-	testkit.Contains(t, stderr, englishEmbedder+":f16 is not in the store")
+	testkit.Contains(t, stderr, session.EnglishEmbedder+":f16 is not in the store")
 
 	const token = "\x04\x00\x00\x00\x00\x00\x00\x00▁"
 	writeFile(t, u.file("bert.gguf"), strings.Replace(readFile(t, u.file("bert.gguf")), token+"a", token+"b", 1))
@@ -107,3 +108,5 @@ func TestEachRepeatHasItsOwnScoresInTheCSV(t *testing.T) {
 		testkit.Equal(t, rows[i][len(rows[i])-len(ending):], ending)
 	}
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

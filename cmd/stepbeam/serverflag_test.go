@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
@@ -40,7 +41,7 @@ func serveWeights(t *testing.T, name string, logProb float64) string {
 
 func newServerUser(t *testing.T) *user {
 	u := newUser(t)
-	u.env = append(u.env, apiKeyVariable+"="+serverKey)
+	u.env = append(u.env, session.APIKeyVariable+"="+serverKey)
 	return u
 }
 

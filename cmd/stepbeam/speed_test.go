@@ -32,16 +32,6 @@ func TestASecondAskComputesNoExampleUnlessItsSnapshotIsBad(t *testing.T) {
 	testkit.Equal(t, []int{preambleRows("2+4?"), preambleRows("7-1?")}, []int{first, 0})
 }
 
-func TestWiderSearchesHaveFewerQuestionsInFlight(t *testing.T) {
-	t.Parallel()
-	inFlight := func(beams, rollouts, parallel int) int {
-		f := manyFlags{parallel: parallel}
-		f.settings = search.Settings{Method: search.Beam, Beams: beams, Rollouts: rollouts}
-		return f.questionsInFlight()
-	}
-	testkit.Equal(t, []int{inFlight(1, 1, 0), inFlight(5, 2, 0), inFlight(5, 4, 0), inFlight(20, 5, 0), inFlight(20, 5, 3)}, []int{4, 4, 2, 1, 3})
-}
-
 func (u *user) bench(model, flags string, more ...string) (bench.Result, string) {
 	u.Helper()
 	writeFile(u.T, u.file("q.csv"), "question,answer\n1 + 1?,2\n2 + 2?,4\n3 + 3?,6\n")

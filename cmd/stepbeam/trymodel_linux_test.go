@@ -3,9 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/engine/llama"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
@@ -41,7 +43,7 @@ int32_t llama_decode(llama_context *context, llama_batch batch) {
 	if (fault == "illegal-on-a-worker") std::thread(illegal).join();
 	if (fault == "illegal-in-a-tile" && batch.n_tokens >= 16) illegal();
 	if (fault == "abort") abort();
-	if (fault == "in-our-kernels" && !given("--kernels=llama")) illegal();
+	if (fault == "in-our-kernels" && !given("\"llama\"")) illegal();
 	if (fault == "killed") raise(SIGKILL);
 	if (fault == "hung-up") raise(SIGHUP);
 	if (fault == "interrupted") raise(SIGINT), std::this_thread::sleep_for(std::chrono::seconds(1));
@@ -82,7 +84,7 @@ func TestATrialBlamesTheFileOnlyForItsOwnFaults(t *testing.T) {
 	}
 
 	t.Run("a pass holds only for its kernels", func(t *testing.T) {
-		if besideGPU() {
+		if slices.ContainsFunc(llama.Devices(), func(d llama.Device) bool { return d.GPU }) {
 			t.Skip("beside a GPU every trial is on llama.cpp's kernels")
 		}
 		u := newUser(t)

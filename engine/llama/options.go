@@ -41,14 +41,14 @@ type Options struct {
 func (o Options) Check() error {
 	switch _, known := kvTypes[o.KVType]; {
 	case !known && o.KVType != "":
-		return badinput.Errorf("--kv-type must be f16 or q8_0, not %q", o.KVType)
+		return badinput.Option("kv-type", "must be f16 or q8_0, not %q", o.KVType)
 	case o.Context < 0 || o.Context > maxContext:
-		return badinput.Errorf("--context must be from 1 to %d, not %d", maxContext, o.Context)
+		return badinput.Option("context", "must be from 1 to %d, not %d", maxContext, o.Context)
 	case o.Threads < 0 || o.Threads > llamacpp.MaxThreads:
-		return badinput.Errorf("--threads must be from 1 to %d, or 0 for one on each core, not %d", llamacpp.MaxThreads, o.Threads)
+		return badinput.Option("threads", "must be from 1 to %d, or 0 for one on each core, not %d", llamacpp.MaxThreads, o.Threads)
 	}
 	if _, err := ChooseKernels(o.Kernels); err != nil {
-		return err
+		return badinput.Blame("kernels", err)
 	}
 	return o.Snapshots.check()
 }

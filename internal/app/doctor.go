@@ -1,8 +1,8 @@
-// Package app examines an installation, and says what to do about each fault.
 package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +13,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
+	"github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/models"
 )
 
@@ -29,8 +30,20 @@ type Findings struct {
 	Warnings     []string       `json:"warnings"` // these only make it slower or less able
 }
 
-// Doctor looks at llama.cpp, the sandbox and a store.
-func Doctor(ctx context.Context, store *models.Store) Findings {
+// Doctor looks at llama.cpp, the sandbox and the store, and says what to do about each fault.
+func Doctor(ctx context.Context) (Output, error) {
+	store, err := session.OpenStore()
+	if err != nil {
+		return nil, err
+	}
+	findings := examineInstallation(ctx, store)
+	if len(findings.Faults) > 0 {
+		err = errors.New("doctor found a fault")
+	}
+	return show(findings, findings.String()), err
+}
+
+func examineInstallation(ctx context.Context, store *models.Store) Findings {
 	f := Findings{
 		LlamaVersion: llama.Version(), CPUFeatures: llama.CPUFeatures(), Devices: llama.Devices(), Store: store.Dir(),
 		Models: []string{}, Faults: []string{}, Warnings: []string{},

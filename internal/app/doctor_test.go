@@ -17,7 +17,7 @@ func examine(t *testing.T) Findings {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Doctor(t.Context(), store)
+	return examineInstallation(t.Context(), store)
 }
 
 func TestMissingPackagesAreOnlyAWarning(t *testing.T) {

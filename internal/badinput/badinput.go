@@ -28,10 +28,11 @@ type blamed struct {
 
 func (b blamed) Unwrap() error { return b.error }
 
-// Blame returns err, with a note of the option whose value caused it, by its flag's name. It leaves nil as it is.
+// Blame returns err, with a note of the option whose value caused it, by its flag's name.
+// It leaves as they are nil, and an error that has such a note.
 func Blame(option string, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || Blamed(err) != "" {
+		return err
 	}
 	return blamed{err, option}
 }
@@ -40,4 +41,9 @@ func Blame(option string, err error) error {
 func Blamed(err error) string {
 	b, _ := errors.AsType[blamed](err)
 	return b.option
+}
+
+// Option is [Errorf] for a message that starts with an option's flag, and blames it.
+func Option(name, format string, args ...any) error {
+	return Blame(name, Errorf("--"+name+" "+format, args...))
 }

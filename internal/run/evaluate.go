@@ -31,6 +31,8 @@ type Evaluation struct {
 	Progress func(Result)
 	// Failed is told likewise of each question that the run goes on without. It may be nil.
 	Failed func(error)
+	// Close, if not nil, is called by [Evaluate] once no model is needed.
+	Close func()
 }
 
 // Repeated returns the questions so many times over, each time whole before the next.
@@ -45,9 +47,9 @@ func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
 	return all
 }
 
-// Evaluate solves the questions that have no result yet, and stores each as it finishes.
+// solveRemaining solves the questions that have no result yet, and stores each as it finishes.
 // A question that fails gets no result. Unless the setup is to blame the others go on, and the error names it.
-func (d *Dir) Evaluate(ctx context.Context, questions []dataset.Question, e Evaluation) error {
+func (d *Dir) solveRemaining(ctx context.Context, questions []dataset.Question, e Evaluation) error {
 	someFit := len(d.Results) > 0 // a run that has begun cannot change its context
 	if !someFit {
 		var err error

@@ -31,7 +31,7 @@ func Examine(rounds []search.Round, result search.Result) (h Health) {
 				h.CutOff++
 			}
 			for _, step := range c.Steps {
-				if step.C != nil {
+				if step.C != nil && step.B != nil { // a scorer without labels gives no B
 					h.Verdicts++
 					h.LabelMass += *step.C + *step.B
 				}

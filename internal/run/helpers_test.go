@@ -84,7 +84,7 @@ func newRig(t *testing.T, style search.Style, questions ...string) *rig {
 		T: t, path: filepath.Join(t.TempDir(), "run"),
 		experiment: Experiment{
 			Task: "gsm8k", Style: style, Answer: poser.Kind, Layout: "gsm8k", Settings: settings, Context: 1000, Questions: len(questions),
-			ModelSHA256: "aa", DataSHA256: "bb", Prompts: poser.Prompts(search.Beam, dataset.Question{Text: "{question}"}),
+			ModelSHA256: "aa", DataSHA256: "bb", Prompts: poser.Prompts(search.Beam, true, dataset.Question{Text: "{question}"}),
 		},
 		evaluation: Evaluation{Poser: poser, Solver: search.Solver{Generator: fake, Settings: settings}},
 	}
@@ -99,7 +99,7 @@ func (r *rig) run(n int) *Dir {
 	r.Helper()
 	d, err := Open(r.path, r.experiment)
 	testkit.NoError(r.T, err)
-	testkit.NoError(r.T, d.Evaluate(r.Context(), r.questions[:n], r.evaluation))
+	testkit.NoError(r.T, d.solveRemaining(r.Context(), r.questions[:n], r.evaluation))
 	testkit.NoError(r.T, d.Close())
 
 	d, err = Open(r.path, r.experiment)

@@ -64,7 +64,7 @@ func TestAReplyEndsWhereItShouldInEveryMethod(t *testing.T) {
 		{chatPath, `"messages": [{"role": "user", "content": "?"}, {"role": "assistant", "content": "It"}]`, "It is", reply{"", " is"}, "stop"},
 	} {
 		r := newRig(t, nil, c.writes)
-		for _, method := range Methods {
+		for _, method := range Methods() {
 			fields := fmt.Sprintf(`%s, "method": %q, "samples": 2`, c.fields, method)
 			got, streamed := r.complete(c.path, fields).Choices[0], joinChunks(r.chunks(c.path, fields), 0)
 			if got.reply() != c.want || streamed != c.want || got.FinishReason != c.reason {

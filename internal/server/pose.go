@@ -72,9 +72,10 @@ func (p Prompts) poseConversation(messages []chat.Message, w wording) (posed, er
 
 func (p Prompts) open(prompt engine.Prompt, question string, w wording) posed {
 	return posed{wording: w, problem: search.Problem{
-		Style:   search.CoT,
-		Prompts: []engine.Prompt{prompt},
-		Judge:   p.General.Problem(dataset.Question{Text: question}).Judge,
+		Question: question,
+		Style:    search.CoT,
+		Prompts:  []engine.Prompt{prompt},
+		Judge:    p.General.Problem(dataset.Question{Text: question}).Judge,
 		Read: func(_ context.Context, c search.Chain) (search.Reading, error) {
 			return search.Reading{Answer: search.Answer(gist(w.whole(c.Text()).content))}, nil
 		},

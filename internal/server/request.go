@@ -77,7 +77,7 @@ func (o *Options) read(kind api, f fields) (_ *request, err error) {
 		input, destination = "messages", &messages
 	}
 	into[input] = destination
-	if err := cmp.Or(f.require(input), f.dropForeign(), f.decode(into), o.settle(r, f, defaults, style)); err != nil {
+	if err := cmp.Or(f.require(input), f.dropForeign(), f.decode(into), o.applyDefaults(r, f, defaults, style)); err != nil {
 		return nil, err
 	}
 	if kind == chatAPI {

@@ -20,7 +20,8 @@ import (
 type Options struct {
 	Model     string // its name
 	Generator engine.Model
-	Judge     engine.Model // if nil, the generator judges
+	Judge     engine.Model  // if nil, the generator judges
+	Scorer    search.Scorer // if nil, each method's own
 	Prompts   Prompts
 
 	// Settings are the defaults of a request that is posed as a task's question, and

@@ -1,33 +1,32 @@
 package server
 
 import (
-	"regexp"
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// Methods are those that can answer any request. The others need prompts of their own.
-var Methods = []search.Method{search.Beam, search.Frugal, search.SelfConsistency, search.Greedy}
+// Methods returns those that can answer any request. The others need prompts of their own.
+func Methods() []search.Method {
+	return slices.DeleteFunc(search.Methods(), func(m search.Method) bool { return !m.Traits().Served })
+}
 
 // settingFields points each field of a request at its setting. The names are those of run.json.
 func settingFields(s *search.Settings) map[string]any {
-	return map[string]any{
-		"method": &s.Method, "seed": (*seed)(&s.Seed), "temperature": &s.Temperature, "top_k": &s.TopK, "top_p": &s.TopP,
-		"raw_probability": &s.RawProbability, "max_tokens": &s.MaxTokens, "step": &s.Step,
-		"samples": &s.Samples, "margin": &s.Margin, "full_vote": &s.FullVote, "stop_confidence": &s.StopConfidence,
-		"beams": &s.Beams, "rollouts": &s.Rollouts, "judge_weight": &s.JudgeWeight, "lazy_judge": &s.LazyJudge,
-		"beam_temperature": &s.BeamTemperature, "beam_decay": &s.BeamDecay, "floor": &s.Floor,
-		"max_steps": &s.MaxSteps, "max_step_tokens": &s.MaxStepTokens, "searches": &s.Searches, "pick": &s.Pick,
+	fields := map[string]any{}
+	for _, setting := range search.AllSettings() {
+		fields[setting.Name] = setting.Field(s)
 	}
+	fields["seed"] = (*seed)(&s.Seed)
+	return fields
 }
 
-// settle checks a request's settings, and fills in those that follow from the ones given in place of the defaults.
-func (o *Options) settle(r *request, given fields, defaults search.Settings, style search.Style) error {
+// applyDefaults checks a request's settings, and fills in those that follow from the ones given in place of the defaults.
+func (o *Options) applyDefaults(r *request, given fields, defaults search.Settings, style search.Style) error {
 	s := &r.settings
-	if !slices.Contains(Methods, s.Method) {
-		return invalid("method", "must be one of %v, not %.40q", Methods, s.Method)
+	if !s.Method.Traits().Served {
+		return invalid("method", "must be one of %v, not %.40q", Methods(), s.Method)
 	}
 	if s.TopP == 0 { // OpenAI allows it, and it leaves the likeliest token
 		s.TopP, s.TopK = 1, 1
@@ -38,11 +37,11 @@ func (o *Options) settle(r *request, given fields, defaults search.Settings, sty
 			s.BeamTemperature = style.VotingTemperature()
 		}
 	}
-	if err := s.Check(); err != nil {
-		return inFieldNames(err)
+	if objection, ok := errors.AsType[search.Objection](s.Check()); ok {
+		return invalid(objection.Setting, "%s", objection.Reason)
 	}
 	// Every rollout would be the same, so judging or voting would cost more and choose nothing.
-	if s.Temperature == 0 && !given.has("method") && s.Method != search.Frugal {
+	if s.Temperature == 0 && !given.has("method") && !s.Method.Traits().Corrects {
 		s.Method = search.Greedy
 	}
 	for _, objection := range s.Objections(style, "", given.has) {
@@ -52,14 +51,4 @@ func (o *Options) settle(r *request, given fields, defaults search.Settings, sty
 		r.warnings = append(r.warnings, objection.Setting+" "+objection.Reason)
 	}
 	return nil
-}
-
-var flagName = regexp.MustCompile(`--[a-z][a-z-]*`)
-
-// inFieldNames rewords the first complaint of [search.Settings.Check], which starts with a flag.
-func inFieldNames(err error) error {
-	complaint, _, _ := strings.Cut(err.Error(), "\n")
-	complaint = flagName.ReplaceAllStringFunc(complaint, func(flag string) string { return strings.ReplaceAll(flag[2:], "-", "_") })
-	field, rest, _ := strings.Cut(complaint, " ")
-	return invalid(field, "%.200s", rest)
 }

@@ -47,7 +47,7 @@ func (s *Server) prepare(ctx context.Context, r *request) (*job, error) {
 			return nil, read[0].Err
 		}
 		j.promptTokens += read[0].Usage.Prompt
-		if r.settings.Method.Guided() {
+		if (search.Solver{Scorer: s.options.Scorer, Settings: r.settings}).AsksForVerdicts() {
 			if err := s.fitsJudge(ctx, q.problem); err != nil {
 				return nil, err
 			}
@@ -98,7 +98,7 @@ func (s *Server) solve(ctx context.Context, j *job) ([]outcome, usage, error) {
 func (s *Server) search(ctx context.Context, j *job, choice int) (outcome, error) {
 	q := j.questions[choice/j.n]
 	q.problem.ID = strconv.Itoa(choice % j.n) // which gives each choice its own random streams
-	solver := search.Solver{Generator: s.options.Generator, Judge: s.options.Judge, Settings: j.settings}
+	solver := search.Solver{Generator: s.options.Generator, Judge: s.options.Judge, Scorer: s.options.Scorer, Settings: j.settings}
 	open := &verbatim{Model: solver.Generator, wording: q.wording, endings: map[ending]string{}}
 	textOf := open.textOf
 	if q.task == nil {
@@ -111,9 +111,9 @@ func (s *Server) search(ctx context.Context, j *job, choice int) (outcome, error
 	tell := func(text string) { j.sure(choice, q.sure(text)) }
 	switch set := j.settings; {
 	case j.sure == nil || q.problem.Style != search.CoT:
-	case set.Method == search.Greedy:
+	case !set.Method.Uses("temperature"): // so it has one chain
 		open.growing = tell
-	case set.Method == search.Beam && set.Pick == search.Best && set.Searches == 1:
+	case set.Method.Guided() && set.Pick == search.Best && set.Searches == 1:
 		var a agreement
 		solver.Observe = func(round search.Round) { tell(a.after(round)) }
 	}

@@ -1,5 +1,3 @@
-// Package session holds the settings that Xie et al. 2023 published for each model and task, and our own.
-// docs/methods.md gives the source of each.
 package session
 
 import (
@@ -10,18 +8,21 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// FrugalPreset is the preset that is ours, and the only one that chooses the method.
-const FrugalPreset = "frugal"
+// The presets hold the settings that Xie et al. 2023 published for each model and task, and our own.
+// docs/methods.md gives the source of each.
 
-// LongPreset is the preset for models that reason at length. Its sampling is what Qwen3's and
+// frugalPreset is the preset that is ours, and the only one that chooses the method.
+const frugalPreset = "frugal"
+
+// longPreset is the preset for models that reason at length. Its sampling is what Qwen3's and
 // DeepSeek-R1's makers advise, since a thought at a low temperature tends to loop.
-const LongPreset = "long"
+const longPreset = "long"
 
-// LongContext is the context that goes with [LongPreset], where the memory allows.
+// LongContext is the context that goes with the preset long, where the memory allows.
 const LongContext = 32768
 
-// presets are the presets. The paper's are each named for a model.
-var presets = []string{"llama-2", "codex", FrugalPreset, LongPreset}
+// The paper's presets are each named for a model.
+var presets = []string{"llama-2", "codex", frugalPreset, longPreset}
 
 // A form is a task, solved in programs or in prose.
 type form struct {
@@ -50,18 +51,18 @@ var (
 	codexSamples = map[string]int{"aqua": 30, "svamp": 30, "tabmwp": 30}
 )
 
-// ApplyPreset sets a preset's settings for a task, given the Method and Pick in s. A task that has
-// none of its own gets the general ones. The seed and RawProbability stay, and but for [LongPreset] the limits on tokens.
-func ApplyPreset(name, task string, style search.Style, s *search.Settings) error {
+// applyPreset sets a preset's settings for a task, given the Method and Pick in s. A task that has
+// none of its own gets the general ones. The seed and RawProbability stay, and but for the preset long the limits on tokens.
+func applyPreset(name, task string, style search.Style, s *search.Settings) error {
 	if !slices.Contains(presets, name) {
-		return badinput.Errorf("--preset must be one of %v, not %q", presets, name)
+		return badinput.Option("preset", "must be one of %v, not %q", presets, name)
 	}
-	if name == LongPreset {
+	if name == longPreset {
 		s.Temperature, s.TopK, s.TopP = 0.6, 20, 0.95
 		s.Step, s.MaxTokens, s.MaxStepTokens, s.MaxSteps = search.Paragraph, 16384, 1024, 1000
 		return nil
 	}
-	if s.Temperature, s.TopP = 0.5, 1; name == FrugalPreset {
+	if s.Temperature, s.TopP = 0.5, 1; name == frugalPreset {
 		s.Method, s.Samples, s.Margin = search.Frugal, 6, 0.1
 		return nil
 	}
@@ -74,6 +75,13 @@ func ApplyPreset(name, task string, style search.Style, s *search.Settings) erro
 		llama2(f, s)
 	}
 	return nil
+}
+
+// presetsMethod returns the method that a preset chooses, if any.
+func presetsMethod(name string) search.Method {
+	var s search.Settings
+	_ = applyPreset(name, "", "", &s) // an unknown one chooses none
+	return s.Method
 }
 
 func llama2(f form, s *search.Settings) {

@@ -10,7 +10,7 @@ import (
 
 func applied(t *testing.T, name, task string, style search.Style, s search.Settings) search.Settings {
 	t.Helper()
-	if err := ApplyPreset(name, task, style, &s); err != nil {
+	if err := applyPreset(name, task, style, &s); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -86,7 +86,7 @@ func TestEveryPresetOfThePaperIsValidAndVotesInFull(t *testing.T) {
 
 func TestAnUnknownPresetIsBadInput(t *testing.T) {
 	s := search.DefaultSettings()
-	err := ApplyPreset("llama2", "gsm8k", search.PAL, &s)
+	err := applyPreset("llama2", "gsm8k", search.PAL, &s)
 	if !badinput.Is(err) || !strings.Contains(err.Error(), "llama-2") || s != search.DefaultSettings() {
 		t.Errorf("got %v and %+v", err, s)
 	}

@@ -61,13 +61,13 @@ func TestWhatEachMethodAsks(t *testing.T) {
 		search.CLP:       {restate, restate + "{first reply}\n\nNow you are an expert in arithmetic. " + cue(en)},
 		search.CrossBeam: {"Frage: F\n" + cue(de), "Frage: F\n" + cue(language.CuesOf("ru")), "Frage: F\n" + cue(zh)},
 	} {
-		got := planned(t, mgsm, method, "", 0).Prompts(method, dataset.Question{Text: "F", Lang: "de"})
+		got := planned(t, mgsm, method, "", 0).Prompts(method, method.Guided(), dataset.Question{Text: "F", Lang: "de"})
 		testkit.Equal(t, append([]string{got.Generator}, got.Further...), want)
 	}
 
 	translator := planned(t, mgsm, search.TranslateEn, "", 0)
 	for _, q := range []dataset.Question{{Text: "F", Lang: "de", Translation: "Q"}, {Text: "Q", Lang: "en"}} {
-		testkit.Equal(t, translator.Prompts(search.TranslateEn, q), Prompts{Generator: "Question: Q\n" + cue(en)})
+		testkit.Equal(t, translator.Prompts(search.TranslateEn, false, q), Prompts{Generator: "Question: Q\n" + cue(en)})
 	}
 }
 
@@ -83,7 +83,7 @@ func TestTheUsualExperts(t *testing.T) {
 	} {
 		testkit.Equal(t, strings.Join(planned(t, load(t, c.task), c.method, "", 0).Plan.asked(c.lang), " "), c.want)
 	}
-	prompt := planned(t, load(t, "xcopa"), search.CrossToT, "", 0).Prompts(search.CrossToT, dataset.Question{Text: "D", Lang: "it"}).Generator
+	prompt := planned(t, load(t, "xcopa"), search.CrossToT, "", 0).Prompts(search.CrossToT, false, dataset.Question{Text: "D", Lang: "it"}).Generator
 	if !strings.Contains(prompt, "Play 2 experts who solve this together. Expert 1's mother tongue is Italian. Expert 2's mother tongue is English.") {
 		t.Error(prompt)
 	}

@@ -47,7 +47,7 @@ func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 		testkit.Equal(t, data.Notes[0], fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", c.kind))
 		lender, err := loadEmbedded(c.lender)
 		testkit.NoError(t, err)
-		testkit.Equal(t, poser(t, task, "").Prompts(search.Beam, data.Questions[0]), poser(t, lender, "").Prompts(search.Beam, data.Questions[0]))
+		testkit.Equal(t, poser(t, task, "").Prompts(search.Beam, true, data.Questions[0]), poser(t, lender, "").Prompts(search.Beam, true, data.Questions[0]))
 	}
 }
 

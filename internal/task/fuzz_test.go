@@ -68,7 +68,7 @@ func FuzzTaskFile(f *testing.F) {
 		if testkit.Refused(t, err) || testkit.Refused(t, poser.CheckLanguages([]dataset.Question{question})) {
 			return
 		}
-		if reflect.ValueOf(poser.Prompts(method, question)).IsZero() {
+		if reflect.ValueOf(poser.Prompts(method, method.Guided(), question)).IsZero() {
 			t.Fatal("there are no prompts")
 		}
 	})

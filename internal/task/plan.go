@@ -33,7 +33,7 @@ func (t *Task) Plan(method search.Method, languages bool, experts string, shots 
 		return Plan{}, nil
 	}
 	if shots < 0 {
-		return p, badinput.Errorf("--shots cannot be negative")
+		return p, badinput.Option("shots", "cannot be negative")
 	}
 	p = Plan{method: method, traits: method.Traits(), shots: shots}
 	across := p.traits.Across
@@ -42,7 +42,7 @@ func (t *Task) Plan(method search.Method, languages bool, experts string, shots 
 	}
 	switch p.experts, err = language.ParseExperts(cmp.Or(experts, across.Languages, t.Experts, usualExperts)); {
 	case err != nil:
-		return p, fmt.Errorf("--experts: %w", err)
+		return p, badinput.Blame("experts", fmt.Errorf("--experts: %w", err))
 	case across.Experts == search.OneExpert && p.experts.Len() > 1:
 		return p, badinput.Errorf("%s reasons in one language, and --experts names %d; clsp votes over several", method, p.experts.Len())
 	case across.Experts == search.JointExperts && p.experts.Len() < 2:
@@ -99,7 +99,7 @@ func (p Plan) marker(lang string) string {
 // in one that has no cues. The method direct asks for none, and can do with the English ones.
 func (p Plan) check(native string) error {
 	if found := len(p.experts.For(native)); found < p.experts.Len() {
-		return badinput.Errorf("--experts asks for %d languages, and for a question in %s there are only %d", p.experts.Len(), language.Name(native), found)
+		return badinput.Option("experts", "asks for %d languages, and for a question in %s there are only %d", p.experts.Len(), language.Name(native), found)
 	}
 	for _, lang := range p.starts(native) {
 		if !p.traits.AnswerOnly && !slices.Contains(language.WithCues(), lang) {

@@ -2,7 +2,9 @@ package task
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -27,6 +29,39 @@ type Poser struct {
 	examples []example
 	subject  string
 	talk     talk
+}
+
+// Wording is a user's choices about prompts. The zero value of each is the usual one.
+type Wording struct {
+	Style   search.Style
+	Verdict Verdict
+	Experts string
+	Shots   int
+}
+
+// PoserFor words a method's prompts for some questions. Where they have languages, direct is the cross-lingual methods' baseline.
+func (t *Task) PoserFor(questions []dataset.Question, method search.Method, w Wording) (*Poser, error) {
+	languages := slices.ContainsFunc(questions, func(q dataset.Question) bool { return q.Lang != "" })
+	plan, err := t.Plan(method, languages, w.Experts, w.Shots)
+	if err != nil {
+		return nil, err
+	}
+	p, err := t.Poser(plan, w.Style, w.Verdict)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.CheckLanguages(questions)
+}
+
+// StartFor starts the sandbox if a method needs one, and refuses one that could not run programs like the prompt's examples.
+func (p *Poser) StartFor(ctx context.Context, method search.Method, unconfined bool) error {
+	if method.Traits().AnswerOnly || !p.layout.isProgram() {
+		return p.StartComparing(ctx, unconfined)
+	}
+	if err := p.Start(ctx, unconfined); err != nil {
+		return err
+	}
+	return p.Sandbox().CheckPackagesFor(p.Prompts(method, false, dataset.Question{}).Generator)
 }
 
 // Poser returns the task under a plan, in a style and with a wording of the judge's question.
@@ -95,7 +130,6 @@ func (p *Poser) Chat(generator, judge *chat.Template) error {
 // Problem poses one question, which must have passed [Poser.CheckLanguages].
 func (p *Poser) Problem(q dataset.Question) search.Problem {
 	problem, question := p.Unposed(q), p.worded(q.Text, q.Options)
-	problem.Question = q.Text
 	problem.Judge = func(c search.Chain) (engine.Prompt, error) {
 		return p.judge(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
 	}

@@ -108,7 +108,7 @@ func TestInAChatExamplesAreTurnsAndEachModelHasItsTemplate(t *testing.T) {
 	p := poser(t, task, search.PAL)
 	testkit.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
 	def, ask := func(q string) string { return "def solution():\n    \"\"\"" + q + "\"\"\"\n" }, "    # "+strings.Join(verdictQuestion, "\n    # ")
-	testkit.Equal(t, p.Prompts(search.Beam, dataset.Question{Text: "Q"}), Prompts{
+	testkit.Equal(t, p.Prompts(search.Beam, true, dataset.Question{Text: "Q"}), Prompts{
 		Generator: "<user:Solve.\n\n2 + 3?><assistant:" + def("2 + 3?") + "    x = 2 + 3\n    return x><user:Q><assistant:" + def("Q"),
 		Judge: "[user:Check.\n\n4 - 1?][assistant:" + def("4 - 1?") + "    y = 5\n" + ask + "B), since it is 3][user:Q][assistant:" + def("Q") +
 			"    {earlier steps}\n    {new step}\n" + ask,
@@ -117,7 +117,7 @@ func TestInAChatExamplesAreTurnsAndEachModelHasItsTemplate(t *testing.T) {
 	task.Examples = []example{}
 	p = poser(t, task, search.PAL)
 	testkit.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
-	testkit.Equal(t, p.Prompts(search.Direct, dataset.Question{Text: "Q"}).Generator, "<user:Tell.\n\nQ><assistant:The answer is")
+	testkit.Equal(t, p.Prompts(search.Direct, false, dataset.Question{Text: "Q"}).Generator, "<user:Tell.\n\nQ><assistant:The answer is")
 }
 
 // small has one example of each kind, so that whole prompts can be spelled out.
@@ -148,12 +148,12 @@ func TestPrompts(t *testing.T) {
 		},
 	} {
 		p := poser(t, small(t), style)
-		got := p.Prompts(search.Beam, dataset.Question{Text: " Q\r\nR\n"})
+		got := p.Prompts(search.Beam, true, dataset.Question{Text: " Q\r\nR\n"})
 		if got.Generator != p.layout.comment+p.lessons.solver.instruction+"\n\n"+want.Generator || !strings.HasSuffix(got.Judge, want.Judge) {
 			t.Errorf("%s: got %q, want them to end in %q", style, got, want)
 		}
 		direct := Prompts{Generator: "Answer each word problem with a number alone.\n\nQuestion: 2 + 3?\nThe answer is 5.\n\nQuestion: Q\nThe answer is"}
-		testkit.Equal(t, p.Prompts(search.Direct, dataset.Question{Text: "Q"}), direct)
+		testkit.Equal(t, p.Prompts(search.Direct, false, dataset.Question{Text: "Q"}), direct)
 	}
 }
 

@@ -13,8 +13,8 @@ type Prompts struct {
 }
 
 // Prompts returns what a method's models see of some questions: every different prompt
-// of the generator's, and the judge's for the first.
-func (p *Poser) Prompts(method search.Method, questions ...dataset.Question) (prompts Prompts) {
+// of the generator's, and if it is judged, the judge's for the first.
+func (p *Poser) Prompts(method search.Method, judged bool, questions ...dataset.Question) (prompts Prompts) {
 	seen := map[string]bool{}
 	add := func(text string) {
 		if len(seen) == 0 {
@@ -32,7 +32,7 @@ func (p *Poser) Prompts(method search.Method, questions ...dataset.Question) (pr
 			}
 		}
 	}
-	if (search.Solver{Settings: method.Defaults()}).AsksForVerdicts() {
+	if judged {
 		prompts.Judge = p.JudgePrompt(questions[0])
 	}
 	return prompts

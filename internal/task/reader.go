@@ -31,7 +31,7 @@ type Reader struct {
 func NewReader(kind answer.Kind, style search.Style) (*Reader, error) {
 	l, ok := layouts[style]
 	if !ok {
-		return nil, badinput.Errorf("--style must be one of [pal pot cot], not %q", style)
+		return nil, badinput.Option("style", "must be one of [pal pot cot], not %q", style)
 	}
 	return &Reader{Kind: kind, Style: style, layout: l}, nil
 }
@@ -94,6 +94,7 @@ func (r *Reader) Unposed(q dataset.Question) search.Problem {
 	lead := directLead
 	problem := search.Problem{
 		ID:        q.ID,
+		Question:  q.Text,
 		Style:     r.Style,
 		Stops:     r.layout.stops,
 		Concludes: concludes,

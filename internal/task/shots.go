@@ -44,7 +44,7 @@ func (p *Poser) CheckLanguages(questions []dataset.Question) error {
 		}
 		if found := len(p.shotsFor(native)); found < p.Plan.shots {
 			needed := slices.Compact(slices.Sorted(slices.Values(append(p.Plan.asked(native), native))))
-			return badinput.Errorf("--shots is %d, and the task has %d examples with prose in all of %s; give fewer, add translations in a task file, or borrow them with the task custom",
+			return badinput.Option("shots", "is %d, and the task has %d examples with prose in all of %s; give fewer, add translations in a task file, or borrow them with the task custom",
 				p.Plan.shots, found, strings.Join(needed, ", "))
 		}
 	}

@@ -101,9 +101,9 @@ var (
 	listsOptions   = regexp.MustCompile(`(?is)(?:^|\s)\(?a\).*\s\(?b\)|\na[.:]\s.*\nb[.:]\s`)
 )
 
-// SettleShuffling decides whether the data's options are shuffled, given whether that is wanted,
+// DecideShuffling decides whether the data's options are shuffled, given whether that is wanted,
 // and tells of what its order, or another, would spoil.
-func (t *Task) SettleShuffling(data dataset.Dataset, wanted bool) (notes []string, _ error) {
+func (t *Task) DecideShuffling(data dataset.Dataset, wanted bool) (notes []string, _ error) {
 	t.Data.ShuffleOptions = wanted && slices.ContainsFunc(data.Questions, func(q dataset.Question) bool { return len(q.Options) > 0 })
 	switch {
 	case !wanted:

@@ -104,7 +104,7 @@ func TestPublishedTemplatesThinkOnlyWhenAsked(t *testing.T) {
 		"openai-gpt-oss-120b":      {"<|start|>assistant<|channel|>final<|message|>", "<|start|>assistant<|channel|>analysis<|message|>"},
 	} {
 		for i, think := range []Think{ThinkOff, ThinkSearch} {
-			prompts := thinker(t, published(t, name), think).Prompts(search.Beam, dataset.Question{Text: "Q"})
+			prompts := thinker(t, published(t, name), think).Prompts(search.Beam, true, dataset.Question{Text: "Q"})
 			if _, open := thought.Last(prompts.Judge, false); open || !strings.HasSuffix(prompts.Generator, endings[i]) {
 				t.Errorf("%s, --think %s: got %+v", name, think, prompts)
 			}

@@ -24,7 +24,7 @@ var verdictQuestions = map[Verdict][]string{
 func (v Verdict) lines() ([]string, error) {
 	lines, ok := verdictQuestions[cmp.Or(v, LongVerdict)]
 	if !ok {
-		return nil, badinput.Errorf("--verdict must be one of [long short], not %q", v)
+		return nil, badinput.Option("verdict", "must be one of [long short], not %q", v)
 	}
 	return lines, nil
 }

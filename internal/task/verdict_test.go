@@ -39,7 +39,7 @@ func TestTheShortVerdictReplacesEachLongOneAndNothingElse(t *testing.T) {
 					if inChat {
 						testkit.NoError(t, p.Chat(template, template))
 					}
-					return p.Prompts(search.Beam, dataset.Question{Text: "Q"})
+					return p.Prompts(search.Beam, true, dataset.Question{Text: "Q"})
 				}
 				long, short := prompts(LongVerdict), prompts(ShortVerdict)
 				testkit.Equal(t, prompts(""), long)

@@ -41,10 +41,14 @@ type Question struct {
 	Lang string // such as "de"; "" is English
 	// Options are the answers to choose from, without labels; at most 26, and often none.
 	Options []string
+	Gold    string // the right answer, which [Task.Questions] gives and nothing here reads
 }
 
 // A Task poses questions. It is safe for concurrent use.
-type Task struct{ poser *task.Poser }
+type Task struct {
+	task  *task.Task
+	poser *task.Poser
+}
 
 // Open returns a built-in task, such as "gsm8k", or the task file at a path. For a style
 // that writes programs, or answers of the type math, it starts the sandbox, which needs Python 3; ctx bounds only that start.
@@ -64,7 +68,7 @@ func Open(ctx context.Context, name string, options Options) (*Task, error) {
 	if err := poser.Start(ctx, options.UnsafeNoSandbox); err != nil {
 		return nil, err
 	}
-	return &Task{poser}, nil
+	return &Task{t, poser}, nil
 }
 
 // Problem poses a question. The problem can be solved until the task is closed.

@@ -17,7 +17,7 @@ import (
 type LlamaServer struct {
 	Path, Model, KVType         string
 	Context, Threads, GPULayers int
-	Settings                    search.Settings
+	search.Solver               // without its models
 }
 
 const (
@@ -77,7 +77,7 @@ func (s LlamaServer) Peer(flags string, servers, parallel int) Peer {
 
 	return Peer{Flags: flags, Servers: servers, Parallel: parallel, Open: func(ctx context.Context) (Arm, error) {
 		var closers []func() error
-		arm := Arm{Solver: search.Solver{Settings: s.Settings}, Parallel: parallel, Close: func() {
+		arm := Arm{Solver: s.Solver, Parallel: parallel, Close: func() {
 			for _, closer := range slices.Backward(closers) {
 				_ = closer() // a server that ended early has failed a request already
 			}

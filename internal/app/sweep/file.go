@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
@@ -25,10 +24,9 @@ const (
 	gridsKey     = "grids"
 )
 
-// A file is a sweep file, and what its keys are read against.
+// A file is a sweep file.
 type file struct {
 	name, folder string
-	keys         *pflag.FlagSet
 	served       bool // the models are a server's
 }
 
@@ -43,9 +41,21 @@ func (f file) errorf(line int, format string, args ...any) error {
 	return badinput.Errorf("%s, line %d: %s", f.name, line, fmt.Sprintf(format, args...))
 }
 
+// blame gives an error of eval's the line of the key that it blames, or else of the point's grid.
+func (f file) blame(p point, err error) error {
+	line := p.line
+	if flag, ok := p.flags.find(badinput.Blamed(err)); ok {
+		line = flag.line
+	}
+	if line == 0 { // the command line is at fault
+		return err
+	}
+	return fmt.Errorf("%s, line %d: %w", f.name, line, err)
+}
+
 // readFile returns the points of all a file's grids, in its order.
 func readFile(r Request) (f file, _ []point, err error) {
-	f = file{name: r.File, keys: r.Keys, served: r.Overrides.has("server")}
+	f = file{name: r.File, served: r.Overrides.has("server")}
 	if f.folder, err = filepath.Abs(filepath.Dir(r.File)); err != nil {
 		return f, nil, err
 	}
@@ -111,7 +121,7 @@ func (f file) grid(named entry, shared []axis, overrides Flags) (grid, error) {
 	if err != nil {
 		return g, err
 	}
-	if len(entries) == 0 && f.isKey(g.name) {
+	if len(entries) == 0 && isKey(g.name) {
 		return g, f.errorf(g.line, "%s is a key with no value, where the name of a grid should be", g.name)
 	}
 	own, err := f.axes(entries)

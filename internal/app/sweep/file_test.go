@@ -8,18 +8,21 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 // read returns a line for each point of a file in the folder /sweeps.
 func read(t *testing.T, text string, overrides ...Flag) (lines []string) {
 	t.Helper()
-	f := file{name: "s.yaml", folder: "/sweeps", keys: evalFlags(new(run.Experiment)), served: Flags(overrides).has("server")}
+	f := file{name: "s.yaml", folder: "/sweeps", served: Flags(overrides).has("server")}
 	points, err := f.parse([]byte(text), overrides)
 	testkit.NoError(t, err)
 	for _, p := range points {
-		lines = append(lines, p.grid+": "+p.flags.Value(TaskKey)+" "+strings.Join(p.flags.Args(), " "))
+		line := p.grid + ": " + p.flags.Value(TaskKey)
+		for _, flag := range p.flags.without(TaskKey) {
+			line += " --" + flag.Name + "=" + flag.Value
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/stepbeam/stepbeam/internal/session"
 )
 
 // TaskKey names eval's argument, which a file gives like a flag.
@@ -45,12 +47,13 @@ func (f Flags) without(names ...string) Flags {
 	return slices.DeleteFunc(slices.Clone(f), func(flag Flag) bool { return slices.Contains(names, flag.Name) })
 }
 
-// Args returns the flags as eval's command line has them. The task is not among them.
-func (f Flags) Args() (args []string) {
-	for _, flag := range f.without(TaskKey) {
-		args = append(args, "--"+flag.Name+"="+flag.Value)
+// options returns eval's, with the values of these flags, each of which has been tried.
+func (f Flags) options() session.Options {
+	o := session.Defaults()
+	for _, flag := range f.without(ownKeys...) {
+		_ = o.Set(flag.Name, flag.Value)
 	}
-	return args
+	return o
 }
 
 func (f Flag) text() string { return cmp.Or(f.written, f.Value) }

@@ -11,40 +11,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
-
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
-
-// evalFlags stands in for eval's, with one of each kind.
-func evalFlags(e *run.Experiment) *pflag.FlagSet {
-	e.Settings = search.DefaultSettings()
-	flags := pflag.NewFlagSet("eval", pflag.ContinueOnError)
-	flags.StringVar(&e.ModelSHA256, "model", "small", "")
-	flags.StringVar(&e.DataSHA256, "data", "", "a `FILE`")
-	flags.StringVar(&e.Lang, "lang", "", "the `LANGUAGES`")
-	flags.StringVar(&e.ServerModel, "server", "", "a `URL`")
-	flags.StringVar((*string)(&e.Method), "method", "self-consistency", "")
-	flags.IntVar(&e.Limit, "limit", 2, "")
-	flags.IntVar(&e.Subset, "subset", 0, "")
-	flags.IntVar(&e.Repeats, "repeats", 1, "")
-	flags.IntVar(&e.Context, "context", 4096, "")
-	flags.IntVar(&e.Samples, "samples", 10, "")
-	flags.IntVar(&e.Beams, "beams", 5, "")
-	flags.Uint64Var(&e.Seed, "seed", 0, "")
-	flags.Float64Var(&e.JudgeWeight, "judge-weight", 0.5, "")
-	flags.BoolVar(&e.FullVote, "full-vote", true, "")
-	flags.BoolVar(&e.Thinking, "thinking", false, "")
-	return flags
-}
 
 // A meter is a model at fixed prices: a rollout generates 10 tokens and needs 4 rows, and answers 6 at once.
 // It computes fewer, as if other questions had shared them.
@@ -86,7 +62,6 @@ type rig struct {
 	solved  []string // "MODEL METHOD WIDTH QUESTIONS", for each evaluation that had some left
 	stopAt  int      // the evaluation, from 1, that stops after one question
 	log     []string
-	tenant  tenancy.Tenant // of the latest evaluation
 }
 
 var errStopped = errors.New("stopped")
@@ -98,7 +73,7 @@ func newRig(t *testing.T, text string) *rig {
 	r, home := &rig{T: t, gold: "6"}, t.TempDir()
 	r.poser, err = gsm8k.Poser(task.Plan{}, search.CoT, "")
 	testkit.NoError(t, err)
-	r.Request = Request{File: filepath.Join(home, "s.yaml"), Out: filepath.Join(home, "out"), Keys: evalFlags(new(run.Experiment)), Evaluator: r}
+	r.Request = Request{File: filepath.Join(home, "s.yaml"), Out: filepath.Join(home, "out"), Evaluator: r}
 	r.Log = func(format string, args ...any) { r.log = append(r.log, fmt.Sprintf(format, args...)) }
 	r.write(text)
 	return r
@@ -106,54 +81,59 @@ func newRig(t *testing.T, text string) *rig {
 
 func (r *rig) write(text string) { testkit.NoError(r.T, os.WriteFile(r.File, []byte(text), 0o666)) }
 
-func (r *rig) Check(ctx context.Context, flags Flags) error {
-	d, err := r.Describe(ctx, flags)
-	return errors.Join(err, d.Experiment.Check())
+func (r *rig) Check(_ context.Context, _ string, o session.Options) error {
+	return withRigsDefaults(o).Settings.Check()
 }
 
-func (r *rig) Describe(_ context.Context, flags Flags) (Description, error) {
-	d := Description{Experiment: run.Experiment{Task: flags.Value(TaskKey), Style: search.CoT}, InFlight: 1}
+func withRigsDefaults(o session.Options) session.Options {
+	for name, value := range map[string]string{"model": "small", "method": "self-consistency", "limit": "2", "full-vote": "true"} {
+		if !o.Given(name) {
+			_ = o.Set(name, value)
+		}
+	}
+	return o
+}
+
+func (r *rig) Describe(_ context.Context, task string, o session.Options) (Description, error) {
+	o = withRigsDefaults(o)
+	d := Description{InFlight: 1, Load: o.Model, Experiment: run.Experiment{
+		Task: task, Style: search.CoT, Settings: o.Settings, ModelSHA256: o.Model, DataSHA256: o.Data, Lang: o.Lang, ServerModel: o.Server,
+		Limit: o.Limit, Subset: o.Subset, Repeats: o.Repeats, Questions: o.Limit * o.Repeats, Context: o.Context, Thinking: o.Thinks(),
+	}}
 	e := &d.Experiment
-	err := evalFlags(e).Parse(flags.Args())
 	for i := range e.Limit {
 		d.Questions = append(d.Questions, dataset.Question{ID: strconv.Itoa(i + 1), Number: i + 1, Text: "2 + 4?", Gold: r.gold})
 	}
-	if !flags.has(contextKey) {
-		e.Context = cmp.Or(r.context, e.Context)
-		if e.Context < 4096 {
+	if !o.Given(contextKey) {
+		if e.Context = cmp.Or(r.context, 4096); e.Context < 4096 {
 			d.Unfit = badinput.Errorf("too little memory")
 		}
 		if e.Thinking { // as a preset may do
 			e.Context *= 8
 		}
 	}
-	e.Questions, d.Load = e.Limit*e.Repeats, e.ModelSHA256
-	return d, err
+	return d, nil
 }
 
-func (r *rig) Evaluate(ctx context.Context, flags Flags, path string, only []dataset.Question) (*run.Run, error) {
-	d, err := r.Describe(ctx, flags)
+func (r *rig) Evaluate(ctx context.Context, task string, o session.Options, path string, only []dataset.Question) (*run.Run, error) {
+	d, err := r.Describe(ctx, task, o)
 	testkit.NoError(r.T, err)
-	if tenancy.Of(ctx) == r.tenant {
-		r.Error("an evaluation would inherit the cache of the one before it")
-	}
-	r.tenant = tenancy.Of(ctx)
 	e := d.Experiment
+	plan := run.Plan{Experiment: e, Data: dataset.Dataset{Questions: d.Questions}, Only: only}
 	dir, err := run.Open(path, e)
-	testkit.NoError(r.T, err)
-	defer dir.Close()
-	if only == nil {
-		only = run.Repeated(d.Questions, e.Repeats)
-	}
-	if only = dir.Remaining(only); len(only) == 0 {
+	testkit.NoError(r.T, err, dir.Close())
+	if plan.Only = dir.Remaining(plan.Questions()); len(plan.Only) == 0 {
 		return &dir.Run, nil
 	}
 	if len(r.solved)+1 == r.stopAt {
-		only, err = only[:1], errStopped
+		plan.Only, err = plan.Only[:1], errStopped
 	}
-	r.solved = append(r.solved, fmt.Sprintf("%s %s %v %d", e.ModelSHA256, e.Method, width(e), len(only)))
-	testkit.NoError(r.T, dir.Evaluate(ctx, only, run.Evaluation{Poser: r.poser, Solver: search.Solver{Generator: meter{}, Settings: e.Settings}}))
-	return &dir.Run, err
+	r.solved = append(r.solved, fmt.Sprintf("%s %s %v %d", e.ModelSHA256, e.Method, width(e), len(plan.Only)))
+	solved, failure := run.Evaluate(ctx, path, plan, func(context.Context) (run.Evaluation, error) {
+		return run.Evaluation{Poser: r.poser, Solver: search.Solver{Generator: meter{}, Settings: e.Settings}}, nil
+	})
+	testkit.NoError(r.T, failure)
+	return solved, err
 }
 
 // run sweeps, and leaves in solved only what it solved itself.

@@ -1,13 +1,16 @@
 package sweep
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/stepbeam/stepbeam/internal/session"
 )
 
 // ownKeys are those of a grid that are not eval's flags.
@@ -15,29 +18,28 @@ var ownKeys = append([]string{TaskKey}, budgetKeys...)
 
 // misplacedKeys have no place among a grid's keys, each for its reason.
 var misplacedKeys = map[string]string{
-	versionKey:          "it belongs at the top of the file, not indented",
-	gridsKey:            "it belongs at the top of the file, not indented",
-	"out":               "give --out on the command line",
-	"shard":             "give --shard on the command line",
-	"json":              "give --json on the command line",
-	"unsafe-no-sandbox": "a file may come from anyone, so give --unsafe-no-sandbox on the command line",
-	"server":            "a file may come from anyone, and the server gets your key, so give --server on the command line",
-	"csv":               "eval exports a finished cell's rows",
-	"print-prompts":     "eval shows a cell's prompts",
+	versionKey: "it belongs at the top of the file, not indented",
+	gridsKey:   "it belongs at the top of the file, not indented",
+	"out":      "give --out on the command line",
+	"shard":    "give --shard on the command line",
+	"json":     "give --json on the command line",
+	"csv":      "eval exports a finished cell's rows",
 }
 
-func (f file) isKey(key string) bool {
-	return slices.Contains(ownKeys, key) || f.keys.Lookup(key) != nil
+func isKey(key string) bool {
+	_, isOption := session.Lookup(key)
+	return isOption || slices.Contains(ownKeys, key)
 }
 
 // axes reads entries whose keys are a grid's.
 func (f file) axes(entries []entry) (axes []axis, _ error) {
 	for _, e := range entries {
-		if reason, misplaced := misplacedKeys[e.key]; misplaced {
+		option, _ := session.Lookup(e.key)
+		if reason := cmp.Or(misplacedKeys[e.key], option.NotInFiles); reason != "" {
 			return nil, f.errorf(e.line, "%s cannot be set here: %s", e.key, reason)
 		}
-		if !f.isKey(e.key) {
-			return nil, f.errorf(e.line, "unknown key %.40q; %s", e.key, f.advice(e.key))
+		if !isKey(e.key) {
+			return nil, f.errorf(e.line, "unknown key %.40q; %s", e.key, advice(e.key))
 		}
 		items := []*yaml.Node{e.value}
 		if e.value.Kind == yaml.SequenceNode {
@@ -63,8 +65,6 @@ func (f file) axes(entries []entry) (axes []axis, _ error) {
 	return axes, nil
 }
 
-var valuesOfType = map[string]string{"bool": "true or false", "int": "a whole number", "uint64": "a whole number from 0 up", "float64": "a number such as 0.5"}
-
 // flag reads one value. It takes the text as written, since YAML would make Norwegian, "no", a truth value.
 func (f file) flag(key string, item *yaml.Node) (Flag, error) {
 	node := unaliased(item)
@@ -78,23 +78,20 @@ func (f file) flag(key string, item *yaml.Node) (Flag, error) {
 	if f.isPath(flag) {
 		flag.Value, flag.written = f.resolve(flag.Value), flag.Value
 	}
-	known := f.keys.Lookup(key)
-	if known == nil {
+	option, known := session.Lookup(key)
+	if !known {
 		return flag, nil
 	}
-	if placeholder(known) == "string" { // one of a few words, as a method is
+	var o session.Options
+	if truth := false; option.In(&o).Kind() == reflect.Bool && node.Decode(&truth) == nil { // which also takes yes, no, on and off
+		flag.Value = strconv.FormatBool(truth)
+	} else if option.Kind == session.Word && option.In(&o).Kind() == reflect.String {
 		flag.Value = strings.ToLower(flag.Value)
 	}
-	if truth := false; known.Value.Type() == "bool" && node.Decode(&truth) == nil { // which also takes yes, no, on and off
-		flag.Value = strconv.FormatBool(truth)
+	if err := o.Set(key, flag.Value); err != nil {
+		return flag, f.errorf(flag.line, "%s %v, or a list of those in brackets, not %.40q", key, err, flag.Value)
 	}
-	if err := known.Value.Set(flag.Value); err != nil {
-		if expected, ok := valuesOfType[known.Value.Type()]; ok {
-			return flag, f.errorf(flag.line, "%s takes %s, or a list of those in brackets, not %.40q", key, expected, flag.Value)
-		}
-		return flag, f.errorf(flag.line, "%s: %v", key, err)
-	}
-	flag.Value = known.Value.String() // one spelling for 0.5 and .50
+	flag.Value = o.Get(key) // one spelling for 0.5 and .50
 	return flag, nil
 }
 
@@ -117,16 +114,18 @@ func splitNumber(items []*yaml.Node) (index int) {
 	return index
 }
 
-// advice names the keys that an unknown one is near to. Cobra finds them, as it does for commands.
-func (f file) advice(unknown string) string {
-	names := append([]string{versionKey, gridsKey}, ownKeys...)
-	f.keys.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	speller := &cobra.Command{SuggestionsMinimumDistance: 2}
-	for _, name := range names {
-		speller.AddCommand(&cobra.Command{Use: name, Run: func(*cobra.Command, []string) {}})
+// advice names the keys that an unknown one starts, or misses by at most two letters.
+func advice(unknown string) string {
+	own := append([]string{versionKey, gridsKey}, ownKeys...)
+	near := slices.Clone(own)
+	for _, option := range session.AllOptions() {
+		near = append(near, option.Name)
 	}
-	if near := speller.SuggestionsFor(unknown); len(near) > 0 {
+	near = slices.DeleteFunc(near, func(name string) bool {
+		return !strings.HasPrefix(name, unknown) && levenshtein.ComputeDistance(name, unknown) > 2
+	})
+	if slices.Sort(near); len(near) > 0 {
 		return "did you mean " + strings.Join(near, " or ") + "?"
 	}
-	return "the keys are the flags in `stepbeam eval --help`, and " + strings.Join(names[:2+len(ownKeys)], ", ")
+	return "the keys are the flags in `stepbeam eval --help`, and " + strings.Join(own, ", ")
 }

@@ -22,7 +22,7 @@ func (c *cell) pilotQuestions() []dataset.Question {
 func (p *plan) sized(ctx context.Context, c *cell, size int) (_ *cell, err error) {
 	flag := Flag{Name: sizeFlag(c.Experiment.Method), Value: strconv.Itoa(size)}
 	sized := &cell{flags: append(slices.Clone(c.flags), flag), shown: append(slices.Clone(c.shown), flag)}
-	sized.Description, err = p.Evaluator.Describe(ctx, sized.flags)
+	sized.Description, err = p.Evaluator.Describe(ctx, c.flags.Value(TaskKey), sized.flags.options())
 	return sized, err
 }
 

@@ -36,7 +36,7 @@ func newPlan(ctx context.Context, r Request) (*plan, error) {
 		if budgets[i], err = f.budgetOf(at, points); err != nil {
 			return nil, err
 		}
-		if err := r.Evaluator.Check(ctx, at.flags.without(budgetKeys...)); err != nil {
+		if err := r.Evaluator.Check(ctx, at.flags.Value(TaskKey), at.flags.options()); err != nil {
 			return nil, f.blame(at, err)
 		}
 	}
@@ -97,12 +97,12 @@ func (p *plan) add(ctx context.Context, at point, b budget) error {
 
 // describe gives a cell that leaves its context open the one with which the sweep was begun.
 func (p *plan) describe(ctx context.Context, c *cell) (err error) {
-	if c.Description, err = p.Evaluator.Describe(ctx, c.flags); err != nil || c.flags.has(contextKey) || c.Experiment.ServerModel != "" {
+	if c.Description, err = p.Evaluator.Describe(ctx, c.flags.Value(TaskKey), c.flags.options()); err != nil || c.flags.has(contextKey) || c.Experiment.ServerModel != "" {
 		return err
 	}
 	if begun := p.begun.of(c.Experiment); begun != c.Experiment.Context {
 		c.flags = append(c.flags, Flag{Name: contextKey, Value: strconv.Itoa(begun)})
-		c.Description, err = p.Evaluator.Describe(ctx, c.flags)
+		c.Description, err = p.Evaluator.Describe(ctx, c.flags.Value(TaskKey), c.flags.options())
 	}
 	return cmp.Or(err, c.Unfit)
 }

@@ -91,7 +91,7 @@ func TestABaselineMatchesTheSearchOfItsOwnTaskModelAndSeed(t *testing.T) {
 }
 
 func TestThinkingIsMatchedAndTimedApart(t *testing.T) {
-	r := newRig(t, "task: a\nthinking: [false, true]\ngrids:\n  search: {method: beam}\n  baseline: {budget: search}")
+	r := newRig(t, "task: a\nthink: [off, search]\ngrids:\n  search: {method: beam}\n  baseline: {budget: search}")
 	p, err := newPlan(t.Context(), r.Request)
 	testkit.NoError(t, err)
 	testkit.Equal(t, len(p.cells), 4)
@@ -104,7 +104,7 @@ func TestThinkingIsMatchedAndTimedApart(t *testing.T) {
 func TestCellsMayBeGivenDifferentContexts(t *testing.T) {
 	r := newRig(t, "task: a")
 	r.run()
-	r.write("task: a\nthinking: [false, true]")
+	r.write("task: a\nthink: [off, search]")
 	testkit.Equal(t, len(r.run().Cells), 2)
 }
 

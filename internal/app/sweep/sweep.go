@@ -11,18 +11,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/spf13/pflag"
-
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
 // A Request is a sweep as the user asks for it.
 type Request struct {
 	File, Out string
-	Overrides Flags          // they replace the file's keys in every grid
-	Keys      *pflag.FlagSet // eval's flags, on which the file's values are tried
+	Overrides Flags // they replace the file's keys in every grid
 	Evaluator Evaluator
 	Log       func(format string, args ...any)
 }
@@ -30,14 +27,14 @@ type Request struct {
 // An Evaluator does what eval does. It keeps a model loaded until a cell needs another.
 type Evaluator interface {
 	// Check refuses what it can without a model. It sees every point before any is described.
-	Check(ctx context.Context, flags Flags) error
-	// Describe fetches and checks all that the flags need, and loads no model.
-	Describe(ctx context.Context, flags Flags) (Description, error)
+	Check(ctx context.Context, task string, o session.Options) error
+	// Describe fetches and checks all that the options need, and loads no model.
+	Describe(ctx context.Context, task string, o session.Options) (Description, error)
 	// Evaluate starts or resumes a run in a directory, on only some of its questions or, for nil, on all.
-	Evaluate(ctx context.Context, flags Flags, dir string, only []dataset.Question) (*run.Run, error)
+	Evaluate(ctx context.Context, task string, o session.Options, dir string, only []dataset.Question) (*run.Run, error)
 }
 
-// A Description is what some flags come to.
+// A Description is what some options come to.
 type Description struct {
 	Experiment run.Experiment
 	Questions  []dataset.Question // without their repeats
@@ -57,7 +54,6 @@ func (d Description) sample(n int) (sample []dataset.Question) {
 	return run.Repeated(sample, d.Experiment.Repeats)[:len(sample)]
 }
 
-// evaluate keeps what earlier cells left in the cache from changing this one's cost.
 func (r Request) evaluate(ctx context.Context, c *cell, dir string, only []dataset.Question) (*run.Run, error) {
-	return r.Evaluator.Evaluate(tenancy.Begin(ctx), c.flags, dir, only)
+	return r.Evaluator.Evaluate(ctx, c.flags.Value(TaskKey), c.flags.options(), dir, only)
 }

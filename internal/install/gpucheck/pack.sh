@@ -29,7 +29,7 @@ tar -xzf "$archive" -C "$stage/kit" --no-same-owner --strip-components 2 --wildc
 cp third_party/amx-fix.h third_party/cuda-architectures.sh third_party/llama-source.txt "$stage/kit"
 cp -rL "$shared/tokenizers/llama2" "$stage/kit/shared/tokenizers"
 
-go build -ldflags "-s -X main.version=$VERSION" -o "$stage/kit/bin/" ./cmd/stepbeam ./models/internal/randomllama
+go build -ldflags "-s -X github.com/stepbeam/stepbeam/internal/install.Version=$VERSION" -o "$stage/kit/bin/" ./cmd/stepbeam ./models/internal/randomllama
 go test -c -ldflags -s -o "$stage/kit/bin/oracle" ./engine/llama
 
 rm -rf "$folder"

@@ -36,6 +36,8 @@ type Chain struct {
 func (c Chain) Scores(judgeWeight float64) ByScore[float64] {
 	if c.soundness != nil {
 		return ByScore[float64]{c.ScoreWith(0), *c.soundness, c.Score}
+	} else if c.Steps[0].C == nil { // it was rated as a whole
+		return ByScore[float64]{c.ScoreWith(0), c.Score, c.Score}
 	}
 	return ByScore[float64]{c.ScoreWith(0), c.ScoreWith(1), c.ScoreWith(judgeWeight)}
 }
@@ -88,21 +90,34 @@ func (q *Question) keepFinished(chains []Chain) {
 	q.CutOff -= len(q.Chains)
 }
 
-// Check scores the chains as [search.Frugal] does, with no model.
-func Check(questions []Question, reader *task.Reader) error {
-	for _, q := range questions {
+// Check sums up what a scorer that needs no judge makes of an experiment's chains.
+func Check(ctx context.Context, scorer search.Scorer, of run.Experiment, questions []Question) (Summary, error) {
+	_, trusts := scorer.(search.Trust)
+	if trusts && of.Method.CrossLingual() {
+		return Summary{}, badinput.Errorf("trust is for chains in their question's language, which those of %s need not be", of.Method)
+	}
+	reader, err := task.NewReader(of.Answer, of.Style)
+	if err != nil {
+		return Summary{}, err
+	}
+	solver := search.Solver{Scorer: scorer, Settings: search.DefaultSettings()}
+	for i := range questions {
+		q := &questions[i]
 		problem := reader.Unposed(q.AsAsked())
-		for i, c := range q.Chains {
-			if !slices.ContainsFunc(c.Steps, func(step search.Step) bool { return step.Certainty > 0 }) {
-				return badinput.Errorf("the chains for question %s do not record their certainty, which frugal's score needs; sample them again", q.ID)
+		if _, err := q.assess(ctx, solver, problem, nil); err != nil {
+			return Summary{}, fmt.Errorf("question %s: %w", q.ID, err)
+		}
+		for j := 0; trusts && j < len(q.Chains); j++ {
+			if !slices.ContainsFunc(q.Chains[j].Steps, func(step search.Step) bool { return step.Certainty > 0 }) {
+				return Summary{}, badinput.Errorf("the chains for question %s do not record their certainty, which trust needs; sample them again", q.ID)
 			}
-			for t := range c.Steps {
-				c.Steps[t].C, c.Steps[t].B = nil, nil
-			}
-			q.Chains[i].Score, q.Chains[i].soundness = problem.Trust(c.Chain), new(problem.Soundness(c.Chain))
+			q.Chains[j].soundness = new(problem.Soundness(q.Chains[j].Chain))
 		}
 	}
-	return nil
+	if trusts {
+		return Summarize(questions, nil), nil
+	}
+	return Summarize(questions, &solver.Settings.JudgeWeight), nil
 }
 
 // A Judge gives verdicts on questions' chains.
@@ -121,7 +136,7 @@ func (j Judge) Assess(ctx context.Context, questions []Question) (total search.C
 	group.SetLimit(j.Parallel)
 	for i := range questions {
 		group.Go(func() error {
-			cost, err := j.assess(ctx, &questions[i])
+			cost, err := questions[i].assess(ctx, j.Solver, j.Poser.Problem(questions[i].AsAsked()), j.Journal)
 			if err != nil {
 				return fmt.Errorf("question %s: %w", questions[i].ID, err)
 			}
@@ -136,13 +151,13 @@ func (j Judge) Assess(ctx context.Context, questions []Question) (total search.C
 	return total, err
 }
 
-func (j Judge) assess(ctx context.Context, q *Question) (search.Cost, error) {
+func (q *Question) assess(ctx context.Context, solver search.Solver, problem search.Problem, journal *Journal) (search.Cost, error) {
 	var chains []search.Chain
 	for _, c := range q.Chains {
 		chains = append(chains, c.Chain)
 	}
-	chains, cost, err := j.Journal.recall(q, chains, func() ([]search.Chain, search.Cost, error) {
-		return j.Solver.Assess(ctx, j.Poser.Problem(q.AsAsked()), chains)
+	chains, cost, err := journal.recall(q, chains, func() ([]search.Chain, search.Cost, error) {
+		return solver.Assess(ctx, problem, chains)
 	})
 	for i, c := range chains {
 		q.Chains[i].Chain = c

@@ -168,7 +168,7 @@ func (p pool) labelMass() *LabelMass {
 	var a, b, steps float64
 	for _, c := range p.chains {
 		for _, step := range c.Steps {
-			if step.C != nil {
+			if step.C != nil && step.B != nil { // a scorer without labels gives no B
 				a, b, steps = a+*step.C, b+*step.B, steps+1
 			}
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 func chain(right bool, p, c float64) Chain {
-	return Chain{Chain: search.Chain{Steps: []search.Step{{P: p, C: &c, B: new(0.9 - c)}}, Reading: search.Reading{Answer: "1"}}, Right: right}
+	return Chain{Chain: search.Chain{Steps: []search.Step{{P: p, C: &c, B: new(0.9 - c)}}, Reading: search.Reading{Answer: "1"}, Finished: true}, Right: right}
 }
 
 func question(id string, chains ...Chain) Question {

@@ -22,9 +22,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/stepbeam/stepbeam/internal/install"
 	"github.com/stepbeam/stepbeam/models/internal/hub"
 	"github.com/stepbeam/stepbeam/models/internal/hubcache"
 	"github.com/stepbeam/stepbeam/models/internal/ollama"
@@ -41,17 +41,14 @@ type Options struct {
 
 // OptionsFromEnv reads the variables that models.OptionsFromEnv documents.
 func OptionsFromEnv() Options {
-	isSet := func(variable string) bool {
-		return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(variable)))
-	}
 	opts := Options{
 		Dir:        os.Getenv("STEPBEAM_HOME"),
 		Endpoint:   os.Getenv("HF_ENDPOINT"),
-		Offline:    isSet("STEPBEAM_OFFLINE") || isSet("HF_HUB_OFFLINE"),
+		Offline:    install.Offline(),
 		HubCache:   hubcache.DirFromEnv(),
 		OllamaDirs: ollama.DirsFromEnv(),
 	}
-	if !isSet("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
+	if !install.IsSet("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
 		opts.Token = hubcache.TokenFromEnv()
 	}
 	return opts

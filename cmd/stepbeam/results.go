@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stepbeam/stepbeam/internal/app"
+	"github.com/stepbeam/stepbeam/internal/report/compare"
+	"github.com/stepbeam/stepbeam/internal/session"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// These commands work on results that exist.
+
+func reportCommand() *cobra.Command {
+	var o app.ReportOptions
+	c := describe(about{
+		usage: "report DIR...", short: "Compare runs: accuracy against cost, paired differences, and their searches",
+		long:     "A DIR is a run's directory, or a folder that holds runs. No run is changed.",
+		examples: [2]string{"stepbeam report runs/greedy runs/beam", "stepbeam report runs --baseline self-consistency --html report.html --csv table.csv"},
+	})
+	flags, afterCSV := c.Flags(), -1 // the index of the argument that follows --csv
+	flags.BoolFunc("csv", "write a row for each run as CSV, to the FILE.csv that follows or else to standard output", func(value string) (err error) {
+		if afterCSV = flags.NArg(); app.HasExtension(value, ".csv") {
+			o.CSVFile = value
+		} else if o.CSV, err = strconv.ParseBool(value); err != nil {
+			return errors.New("the file's name must end in .csv")
+		}
+		return nil
+	})
+	flags.StringVar(&o.HTML, "html", "", "also write a page with plots and every search to this `FILE`")
+	flags.StringVar(&o.Plots, "plots", "", "also save each plot in this `FOLDER`, as SVG and PNG")
+	flags.StringVar((*string)(&o.Cost), "cost", string(compare.ComputedTokens), "the cost's `AXIS`: paper (generated and judged tokens), computed (tokens) or seconds")
+	flags.StringVar(&o.Baseline, "baseline", "", "compare with this `RUN`: its directory, method, name or number (default: the plainest method)")
+	flags.BoolVar(&o.Curve, "curve", false, "add the smaller votes that each run of self-consistency with --full-vote holds")
+	var shared session.Options
+	c.takes(&shared, "unsafe-no-sandbox")
+	return c.shows(func(ctx context.Context, paths []string) (app.Output, error) {
+		if o.CSV && afterCSV < len(paths) && app.HasExtension(paths[afterCSV], ".csv") {
+			o.CSV, o.CSVFile = false, paths[afterCSV]
+			paths = slices.Delete(paths, afterCSV, afterCSV+1)
+		}
+		o.JSON, _ = flags.GetBool("json")
+		o.Unconfined = shared.Unconfined
+		return app.Report(ctx, paths, o)
+	})
+}
+
+func mergeCommand() *cobra.Command {
+	c := describe(about{
+		usage: "merge DIR... --out DIR", short: "Join the shards of a run or a sweep",
+		long:     "A DIR is a shard that --shard made, or a folder that holds shards.\nGaps, conflicts and mismatched settings are refused. No shard is changed.",
+		examples: [2]string{"stepbeam merge runs/a runs/b --out runs/whole", "stepbeam merge shards/table-3 --out runs/table-3"},
+	})
+	out := c.Flags().String("out", "", "the `DIR` of the whole run, or of the sweep's runs")
+	return c.shows(func(ctx context.Context, args []string) (app.Output, error) { return app.Merge(ctx, args, *out) })
+}
+
+func regradeCommand() *cobra.Command {
+	var o app.RegradeOptions
+	c := describe(about{
+		usage: "regrade DIR --out NEW", short: "Grade a run again from its traces, with no model",
+		long:     "It takes corrected golds, another pick, or another rule for answers. The run itself is not changed.",
+		examples: [2]string{"stepbeam regrade runs/beam --data corrected.csv --out runs/corrected", "stepbeam regrade runs/vote --pick weighted --out runs/weighted"},
+	})
+	c.takesRunFiles(&o.RunFiles)
+	c.requires("out")
+	c.takes(&o.Options, "data", session.Columns, session.Answers, "pick", "unsafe-no-sandbox")
+	c.rewords("data", "a `FILE` of the questions, or some of them, with corrected answers")
+	c.rewords("pick", "best, vote or weighted (default: the run's)")
+	return c.shows(func(ctx context.Context, args []string) (app.Output, error) { return app.Regrade(ctx, args[0], o) })
+}
+
+func gradeCommand() *cobra.Command {
+	o := session.Options{Style: search.CoT} // nothing runs as a program unless the user says that it is one
+	c := describe(about{
+		usage: "grade TASK FILE", short: "Grade outputs made elsewhere, with no model",
+		long:     "FILE has records of output, gold and, optionally, id, options and lang; - is standard input.\nWith --style pal or pot, an output is a whole program.",
+		examples: [2]string{"stepbeam grade gsm8k outputs.jsonl --style pal", "stepbeam grade custom outputs.jsonl --answer-type math"},
+	})
+	c.Flags().StringVar(&o.Lang, "lang", "", "the `LANGUAGE` of the questions, for records without a lang (default: that of each output's answer marker)")
+	c.takes(&o, "style", session.Answers, "answer-is", "unsafe-no-sandbox")
+	return c.shows(func(ctx context.Context, args []string) (app.Output, error) {
+		return app.Grade(ctx, args[0], args[1], o)
+	})
+}
+
+func roscoeCommand() *cobra.Command {
+	var o session.Options
+	c := describe(about{
+		usage: "roscoe DIR", short: "Score a run's chains by ROSCOE, with an embedding model",
+		long:     "The scores are faithfulness, step and chain informativeness, and missing step.\nTheir means are printed, and each chain's go to DIR/roscoe.jsonl.",
+		examples: [2]string{"stepbeam roscoe runs/greedy", "stepbeam roscoe runs/mine --data solutions.csv --embedder my-embedder.gguf"},
+	})
+	c.takes(&o, "embedder", "data", "threads")
+	c.rewords("data", "a `FILE` of the questions, with answers of the form SOLUTION #### ANSWER (default: the run's; for mgsm, GSM8K's)")
+	return c.shows(func(ctx context.Context, args []string) (app.Output, error) {
+		return app.Roscoe(ctx, args[0], app.RoscoeOptions{Embedder: o.Embedder, Solutions: o.Data, Threads: o.Threads})
+	})
+}

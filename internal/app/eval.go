@@ -1,0 +1,80 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"log"
+	"os"
+
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/report"
+	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/session"
+)
+
+// EvalOptions are those of [Eval].
+type EvalOptions struct {
+	session.Options
+	RunFiles
+}
+
+// Eval runs a method on a task's questions, or resumes that.
+func Eval(ctx context.Context, taskName string, o EvalOptions) (Output, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	} else if o.Out == "" && !o.PrintPrompts {
+		return nil, badinput.Errorf("eval needs --out DIR, where it stores the run")
+	}
+	t, data, err := o.ReadTask(ctx, taskName)
+	if err != nil {
+		return nil, err
+	} else if err := o.checkCSV(report.CSVStart, data.Paths...); err != nil {
+		return nil, err
+	}
+	setup, err := withBegunContext(o.Options, o.Out).SetUp(ctx, t, data.Questions)
+	if err != nil {
+		return nil, err
+	}
+	defer setup.Close()
+	if o.PrintPrompts {
+		return showPrompts(setup.Prompts(data.Questions[0])), nil
+	}
+	plan := setup.Plan(t, data)
+	if err := cmp.Or(setup.CheckShardContext(plan.Experiment.Context), prepareRoscoe(ctx, setup, plan)); err != nil {
+		return nil, err
+	}
+
+	r, err := evaluate(ctx, o.Out, setup, plan)
+	if err != nil {
+		if r != nil && (len(r.Results) > 0 || !badinput.Is(err)) {
+			log.Printf("%d of %d questions are stored in %s; the same command resumes", len(r.Results), len(plan.Questions()), o.Out)
+		}
+		return nil, err
+	}
+	means, scores, err := addRoscoe(ctx, setup, r)
+	if err != nil {
+		return nil, err
+	}
+	return o.finish(r, means, scores)
+}
+
+// withBegunContext lets the same command resume a run, whatever memory is free now.
+func withBegunContext(o session.Options, dir string) session.Options {
+	if o.Context == 0 && dir != "" {
+		if begun, err := run.ReadExperiment(dir); err == nil && begun.ServerModel == "" { // run.Open tells of any fault
+			o.Context = begun.Context
+		}
+	}
+	return o
+}
+
+// evaluate is how eval, sweep and judge all run a plan.
+func evaluate(ctx context.Context, dir string, setup *session.Setup, plan run.Plan) (*run.Run, error) {
+	if plan.Only == nil && setup.Repeats > 1 && !setup.Random(setup.Poser.Plan.Method()) {
+		log.Printf("warning: %s runs at temperature 0 here, so its repeats will hardly differ", setup.Method)
+	}
+	plan.Watch = func(questions int, stored run.Summary) run.Progress {
+		return report.NewProgress(os.Stderr, questions, stored)
+	}
+	return run.Evaluate(ctx, dir, plan, setup.Evaluation)
+}

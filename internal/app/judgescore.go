@@ -1,0 +1,116 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"time"
+
+	"github.com/stepbeam/stepbeam/internal/report"
+	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/run/judging"
+	"github.com/stepbeam/stepbeam/internal/session"
+	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// judgedInFlight is enough, since one question's verdicts already fill a batch.
+const judgedInFlight = 2
+
+// setUpJudge makes the judge of a run's chains a setup's only model. It gets a chat as the run did, unless an option says otherwise.
+func (o JudgeOptions) setUpJudge(ctx context.Context, t *task.Task, of run.Experiment) (*session.Setup, error) {
+	if !o.Given("chat") {
+		o.Chat = of.Chat && !o.UsesServer()
+	}
+	o.Model, o.Style, o.Method = cmp.Or(o.JudgeModel, o.Model), of.Style, search.Greedy
+	o.Think, o.MostContext = task.ThinkOff, min(of.Context, session.LongContext) // the judge never thinks, but must hold chains that did
+	o.Insist("method", "judge-weight")                                           // against a preset
+	o.AlsoUsed = o.AllGiven()                                                    // none is meant for that method
+	setup, err := o.SetUp(ctx, t, nil)
+	if err != nil && o.Chat && !o.Given("chat") {
+		return nil, fmt.Errorf("%w. The chains were sampled in a chat, and --chat=false judges them without", err)
+	} else if err != nil {
+		return nil, err
+	}
+	setup.Generator.Options.Judge = true
+	return setup, nil
+}
+
+func (o JudgeOptions) showPrompts(ctx context.Context, t *task.Task, of run.Experiment, prompts task.Prompts, q dataset.Question) (Output, error) {
+	if o.ScorerToMeasure().UsesJudge {
+		setup, err := o.setUpJudge(ctx, t, of)
+		if err != nil {
+			return nil, err
+		}
+		defer setup.Close()
+		prompts.Judge = setup.Poser.JudgePrompt(q)
+	}
+	return showPrompts(prompts), nil
+}
+
+// measure shows what the scorer makes of a run's chains.
+func (o JudgeOptions) measure(ctx context.Context, t *task.Task, of run.Experiment, questions []judging.Question) (_ Output, err error) {
+	var summary judging.Summary
+	if scorer := o.ScorerToMeasure(); scorer.UsesJudge {
+		summary, err = o.askJudge(ctx, scorer.Scorer, t, of, questions)
+	} else {
+		summary, err = judging.Check(ctx, scorer.Scorer, of, questions)
+	}
+	if err != nil {
+		return nil, err
+	}
+	summary.Warnings = append(summary.Warnings, judging.Biases(of)...)
+	warn(summary.Warnings)
+	return show(summary, report.Judge(summary)), o.writeCSV(report.JudgeCSVStart, func() []byte { return report.JudgeCSV(questions, o.JudgeWeight) })
+}
+
+func (o JudgeOptions) askJudge(ctx context.Context, scorer search.Scorer, t *task.Task, of run.Experiment, questions []judging.Question) (summary judging.Summary, _ error) {
+	setup, err := o.setUpJudge(ctx, t, of)
+	if err != nil {
+		return summary, err
+	}
+	defer setup.Close()
+	if err := o.checkCSV(report.JudgeCSVStart, setup.Generator.Path); err != nil {
+		return summary, err
+	}
+	start := time.Now()
+	s, err := setup.Load()
+	if err != nil {
+		return summary, err
+	}
+	defer s.Close()
+	loadTime := time.Since(start)
+
+	log.Printf("judging with %s", cmp.Or(setup.Generator.Name, o.Server))
+	s.Scorer = scorer
+	journal, progress := o.openJournal(setup), report.NewProgress(os.Stderr, len(questions), run.Summary{})
+	cost, err := judging.Judge{
+		Solver: s.Solver, Poser: setup.Poser, Parallel: cmp.Or(o.Parallel, judgedInFlight), Progress: func() { progress.Add(run.Result{}) },
+		Journal: journal,
+	}.Assess(ctx, questions)
+	journal.Close(err == nil)
+	if progress.Close(); err != nil {
+		return summary, err
+	}
+	summary = judging.Summarize(questions, &o.JudgeWeight)
+	summary.Cost = cost
+	summary.Cost.Seconds, summary.Cost.LoadSeconds = time.Since(start).Seconds(), loadTime.Seconds()
+	return summary, nil
+}
+
+// openJournal returns nil where the chains are not kept, or their folder cannot be written.
+func (o JudgeOptions) openJournal(setup *session.Setup) *judging.Journal {
+	folder := cmp.Or(o.From, o.Out)
+	if folder == "" {
+		return nil
+	}
+	model, cells := setup.Identity()
+	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, model, cells, o.KVType, o.Deterministic, setup.Poser.JudgePrompt(dataset.Question{}))
+	if err != nil {
+		log.Printf("warning: an interruption will lose the verdicts: %v", err)
+	}
+	return journal
+}

@@ -1,0 +1,87 @@
+package run
+
+import (
+	"context"
+	"log"
+	"strings"
+	"time"
+
+	"github.com/stepbeam/stepbeam/internal/install"
+	"github.com/stepbeam/stepbeam/internal/task"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// A Plan is an evaluation that is yet to be run.
+type Plan struct {
+	Experiment Experiment
+	Data       dataset.Dataset // the chosen questions, once each
+	// Only, if not nil, has the questions to solve for now, in place of all the shard's.
+	Only []dataset.Question
+	// Watch, if not nil, is called once the models are loaded, with the number of questions and what is stored of them.
+	Watch func(questions int, stored Summary) Progress
+}
+
+// Progress is told of each question that is stored, never concurrently, and then closed.
+type Progress interface {
+	Add(Result)
+	Close()
+}
+
+// NewPlan describes a method on a task's chosen questions. The caller adds what concerns the models.
+func NewPlan(t *task.Task, p *task.Poser, settings search.Settings, judged bool, chosen task.Selection, data dataset.Dataset, repeats int) Plan {
+	return Plan{Data: data, Experiment: Experiment{
+		Task: t.Name, Style: p.Style, Answer: p.Kind, Settings: settings, Experts: p.Plan.Experts(), Shots: p.Plan.Shots(),
+		Prompts: p.Prompts(settings.Method, judged, task.Placeholders(data.Questions)...),
+		Limit:   chosen.Limit, Subset: chosen.Subset, Questions: len(data.Questions) * repeats, Repeats: repeats,
+		DataSHA256: data.SHA256, Layout: t.Data.Layout, Columns: t.Data.Columns, ShuffleOptions: t.Data.ShuffleOptions,
+		Lang: strings.Join(data.Languages(), ","), // never "all", so that every way to ask for the same questions agrees
+	}}
+}
+
+// Questions returns those that the plan is to solve, each repeat by itself.
+func (p Plan) Questions() []dataset.Question {
+	if p.Only != nil {
+		return p.Only
+	}
+	return Deal(p.Experiment.Shard, Repeated(p.Data.Questions, p.Experiment.Repeats))
+}
+
+// Evaluate starts or resumes a plan in a directory. It calls load only if questions remain.
+// Once the directory is open it returns the run, even with an error.
+func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context) (Evaluation, error)) (*Run, error) {
+	d, err := Open(dir, p.Experiment)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	questions := p.Questions()
+	if !p.Experiment.Shard.IsZero() {
+		err = d.Declare("")
+	}
+	if err != nil || len(d.Remaining(questions)) == 0 {
+		return &d.Run, err
+	}
+
+	e, err := load(ctx)
+	if err != nil {
+		return &d.Run, err
+	} else if e.Close != nil {
+		defer e.Close()
+	}
+	if p.Only == nil {
+		e.Whole = Repeated(p.Data.Questions, p.Experiment.Repeats)
+	}
+	e.Failed = func(err error) { log.Printf("warning: going on without %v", err) }
+	env := &e.Environment
+	env.Started, env.Stepbeam, env.Sandbox = time.Now().UTC().Truncate(time.Second), install.Version, e.Poser.Sandbox()
+	if env.Data = p.Data.Path; len(p.Data.Paths) > 1 {
+		env.DataFiles = p.Data.Paths
+	}
+	if p.Watch != nil {
+		progress := p.Watch(len(questions), d.Summary())
+		defer progress.Close()
+		e.Progress = progress.Add
+	}
+	return &d.Run, d.solveRemaining(ctx, questions, e)
+}
