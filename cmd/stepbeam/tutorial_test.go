@@ -2,13 +2,14 @@ package main
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
-// TestTheTutorial runs each block of commands on the page, with a smaller model.
+// TestTheTutorial runs each block of commands in the section "Your own questions", with a smaller model.
 func TestTheTutorial(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -18,8 +19,10 @@ func TestTheTutorial(t *testing.T) {
 		command stepbeam "$@"
 	}
 	`
+	_, tutorial, _ := strings.Cut(readFile(t, "../../docs/start.md"), "\n## Your own questions\n")
+	tutorial, _, _ = strings.Cut(tutorial, "\n## ")
 	var output []byte
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, "../../docs/your-questions.md"), -1) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(tutorial, -1) {
 		text, err := u.command("sh", "-ec", smaller+block[1]).CombinedOutput()
 		if output = append(output, text...); err != nil {
 			t.Fatalf("%s\n%v\n%s", block[1], err, text)

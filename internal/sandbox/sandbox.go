@@ -1,5 +1,5 @@
 // Package sandbox runs model-written Python in real CPython, confined so that a
-// program can compute and do nothing else. docs/sandbox.md is its manual.
+// program can compute and do nothing else. docs/answers.md is its manual.
 //
 // Python starts once, under Landlock, as a fork server. Each program runs in a
 // fresh child of it, under rlimits and a seccomp allowlist as well. Programs

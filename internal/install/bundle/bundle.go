@@ -1,5 +1,5 @@
 // Package bundle writes and installs the archive that takes stepbeam, models and data to a
-// machine without a network. docs/install.md gives the format. It needs no cgo, so that
+// machine without a network. docs/start.md gives the format. It needs no cgo, so that
 // the installer can be a static program.
 package bundle
 
