@@ -28,8 +28,8 @@ type parquetFile struct {
 	data    []byte
 	columns []parquetColumn     // in the order of the header
 	structs map[string][]string // the columns inside each, by its folded name
-	budget  budget
-	err     error // the first that spoils the whole file
+	budget  int                 // the bytes that its columns may still unpack to
+	err     error               // the first that spoils the whole file
 }
 
 // A parquetColumn is a leaf of the schema. Its name leaves out the levels that only wrap a list's
@@ -39,8 +39,8 @@ type parquetColumn struct {
 	name      string
 	itemLevel int // the definition level from which its list has an item; 0 if it is in no list
 
-	rows []string // nil until it is unpacked
-	err  error
+	fields []string // nil until it is unpacked
+	err    error
 }
 
 func isParquet(extension string, data []byte) bool {
@@ -64,8 +64,8 @@ func readParquet(name string, data []byte, emit func(Record) bool) error {
 		names[i] = column.name
 	}
 	header, err := source{name: name, json: true, parquet: p}.header(1, names)
-	for row := 1; err == nil && int64(row) <= p.NumRows(); row++ {
-		if !emit(Record{Line: row, header: header}) {
+	for record := 1; err == nil && int64(record) <= p.NumRows(); record++ {
+		if !emit(Record{Line: record, header: header}) {
 			break
 		}
 		err = p.err // the caller may have passed over it, in a column that is optional
@@ -89,8 +89,7 @@ func (p *parquetFile) open() (err error) {
 		if err := checkFooter(p.data); err != nil {
 			return err
 		}
-		p.File, err = parquet.OpenFile(bytes.NewReader(p.data), int64(len(p.data)),
-			parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(boundedCodecs...))
+		p.File, err = parquet.OpenFile(bytes.NewReader(p.data), int64(len(p.data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 		return err
 	})
 	if err != nil {
@@ -130,7 +129,7 @@ func checkFooter(data []byte) error {
 	return nil
 }
 
-// withoutPanic is for calls to the library, which panics on some damage.
+// withoutPanic is for calls to the library, which panics on some damage. That is the file's fault, and no bug.
 func withoutPanic(call func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -169,16 +168,16 @@ func listItem(repeated *parquet.Column) *parquet.Column {
 	return repeated
 }
 
-// value returns the JSON in a column, at a row from 1.
-func (p *parquetFile) value(column, row int) (string, error) {
+// value returns the JSON in a column, for a record from 1.
+func (p *parquetFile) value(column, record int) (string, error) {
 	c := &p.columns[column]
-	if c.rows == nil && c.err == nil {
+	if c.fields == nil && c.err == nil {
 		c.err = p.explain(c, withoutPanic(func() error { return p.unpack(c) }))
 	}
 	if c.err != nil {
 		return "", c.err
 	}
-	return c.rows[row-1], nil
+	return c.fields[record-1], nil
 }
 
 // An unreadable column is sound, but holds something that is not read.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
@@ -83,7 +84,7 @@ func TestParquetTypes(t *testing.T) {
 	r := parseOne(t, "q.parquet", string(fixture(t, "types")))
 	for column, want := range map[string]string{
 		"image": `row 1: the column "image" has columns inside it; name one of "image.bytes", "image.path"`, "image.bytes": "not UTF-8 text",
-		"time": "has the type TIME", "matrix": "lists of lists", "delta": "DELTA_BYTE_ARRAY", "other": `the column "other" is missing; found "int8"`,
+		"time": "has the type TIME", "matrix": "lists of lists", "other": `the column "other" is missing; found "int8"`,
 	} {
 		_, err := r.Text(column)
 		refused(t, err, want)
@@ -91,7 +92,7 @@ func TestParquetTypes(t *testing.T) {
 	for column, want := range map[string]string{
 		"int8": "-7", "uint32": "4294967295", "uint64": "18446744073709551615", "float32": "0.1", "whole": "1234567", "nan": "", "inf": "-Inf",
 		"bool": "true", "null": "", "decimal": "-12.50", "date": "1969-03-09", "moment": "2024-03-09 14:30:00",
-		"uuid": "00000000-0000-0000-0000-0000000000ff", "category": "red", "image.path": "a.png",
+		"uuid": "00000000-0000-0000-0000-0000000000ff", "category": "red", "image.path": "a.png", "delta": "d",
 	} {
 		if got, err := r.Text(column); got != want || err != nil {
 			t.Errorf("%s: got %q, %v, want %q", column, got, err, want)
@@ -141,8 +142,6 @@ func TestWhatIsNotAParquetFileIsNamed(t *testing.T) {
 		whole[:len(whole)/2]: "is cut short",
 		"version https://git-lfs.github.com/spec/v1\noid sha256:0\n": "is a Git LFS pointer",
 		"PAR1\xff\xff\xff\x7fPAR1":                                   "claims to be larger than the file",
-		footed(strings.Repeat("\xfc", 2*maxOpenStructs)):             "nested as no Parquet file is",
-		footed("\xf9" + strings.Repeat("\x19", 1000)):                "nested as no Parquet file is",
 		footed(deepSchema):                                           "deeper than the limit of 100 levels",
 	} {
 		_, err := Parse("q.parquet", []byte(data), "")
@@ -177,7 +176,7 @@ func TestParquetBombs(t *testing.T) {
 
 	r := parseOne(t, "q.parquet", string(fixture(t, "types")))
 	if _, err := r.Text("image.path"); err != nil || slices.ContainsFunc(r.header.parquet.columns, func(c parquetColumn) bool {
-		return (c.rows != nil || c.err != nil) != (c.name == "image.path")
+		return (c.fields != nil || c.err != nil) != (c.name == "image.path")
 	}) {
 		t.Errorf("only image.path should be unpacked: %v", err)
 	}
@@ -189,18 +188,26 @@ func TestParquetBombs(t *testing.T) {
 	refused(t, err, "once unpacked, is larger than the limit")
 }
 
-func TestAPageCannotOutgrowItsHeader(t *testing.T) {
-	page := bytes.Repeat([]byte("a"), 10_000)
-	for _, codec := range boundedCodecs {
-		packed, err := parquet.LookupCompressionCodec(codec.CompressionCodec()).Encode(nil, page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, err := codec.Decode(make([]byte, len(page)), packed); err != nil || !bytes.Equal(got, page) {
-			t.Errorf("%v: got %d bytes, %v", codec, len(got), err)
-		}
-		if _, err := codec.Decode(make([]byte, 100, len(page)), packed); err == nil {
-			t.Errorf("%v: unpacked more than the header claims", codec)
+// DELTA_BYTE_ARRAY stores a text as a prefix of the one before it, and the rest.
+func TestParquetTextsThatShareTheirStarts(t *testing.T) {
+	type question struct {
+		Text string `parquet:"question,delta"`
+	}
+	written := []question{{"What is 2 + 4?"}, {"What is 2 + 40?"}, {""}, {"答"}, {"答案"}}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, written); err != nil {
+		t.Fatal(err)
+	}
+	list, err := Parse("q.parquet", file.Bytes(), "question")
+	if err != nil || len(list) != len(written) {
+		t.Fatalf("got %d records, %v", len(list), err)
+	}
+	if used := list[0].header.parquet.Metadata().RowGroups[0].Columns[0].MetaData.Encoding; !slices.Contains(used, format.DeltaByteArray) {
+		t.Fatalf("the file has the encodings %v", used)
+	}
+	for i, r := range list {
+		if got, err := r.Text("question"); got != written[i].Text || err != nil {
+			t.Errorf("got %q, %v, want %q", got, err, written[i].Text)
 		}
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
 
-// cellBytes is the memory that an empty cell takes.
-const cellBytes = 16
+// fieldBytes is the memory that an empty field takes.
+const fieldBytes = 16
 
 // formulaErrors are what a cell holds when its formula has failed.
 var formulaErrors = map[string]bool{
@@ -121,7 +121,7 @@ func sheetTable(name string, book *excelize.File, sheet string) table {
 			cells, err = rows.Columns()
 			for i, cell := range cells {
 				cells[i] = WithUnixBreaks(wholeValue(cell))
-				size += len(cell) + cellBytes
+				size += len(cell) + fieldBytes
 			}
 			if size > MaxBytes { // cells can share one long text, or be far apart
 				yield(row{line: line, err: tooLarge(name+", once unpacked,", MaxBytes)})
