@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/csv"
 	"regexp"
 	"slices"
@@ -43,7 +42,7 @@ func CSV(results []run.Result, more ...Column) []byte {
 	for _, column := range more {
 		rows[0] = append(rows[0], column.Name)
 	}
-	for _, r := range slices.SortedFunc(slices.Values(results), inDataOrder) {
+	for _, r := range slices.SortedFunc(slices.Values(results), run.InDataOrder) {
 		correct := ""
 		if r.Correct != nil {
 			correct = strconv.FormatBool(*r.Correct)
@@ -76,14 +75,6 @@ func spreadsheet(rows [][]string) []byte {
 	text := bytes.NewBufferString(byteOrderMark)
 	_ = csv.NewWriter(text).WriteAll(rows) // a buffer cannot fail
 	return text.Bytes()
-}
-
-// A trace is named by its question's number, which older results do not record otherwise.
-func inDataOrder(a, b run.Result) int {
-	if a.Record > 0 && b.Record > 0 {
-		return cmp.Or(cmp.Compare(a.Lang, b.Lang), cmp.Compare(a.Record, b.Record), cmp.Compare(a.Repeat, b.Repeat))
-	}
-	return cmp.Or(cmp.Compare(len(a.Trace), len(b.Trace)), cmp.Compare(a.Trace, b.Trace))
 }
 
 var (

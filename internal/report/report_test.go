@@ -87,8 +87,8 @@ func TestCSVIsInTheDataOrderAndHoldsNoFormula(t *testing.T) {
 	}
 	for cell, want := range cells {
 		text, marked := strings.CutPrefix(string(CSV([]run.Result{
-			{ID: "last", Trace: "traces/1000000.json.zst"},
-			{ID: cell, Question: cell, Options: []string{cell}, Gold: cell, Answer: search.Answer(cell), Correct: new(true), Error: cell, Chain: cell, Trace: "traces/999999.json.zst"},
+			{ID: "last", Record: 10},
+			{ID: cell, Question: cell, Options: []string{cell}, Gold: cell, Answer: search.Answer(cell), Correct: new(true), Error: cell, Chain: cell, Record: 9},
 		})), "\uFEFF")
 		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		if err != nil || !marked {

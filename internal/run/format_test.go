@@ -26,6 +26,7 @@ func TestFormat1OpensWholeAndResumes(t *testing.T) {
 	d, err := Open(r.path, r.experiment)
 	testkit.NoError(t, err)
 	testkit.NoError(t, d.Close())
+	testkit.Equal(t, column(d.Results, func(r Result) int { return r.Record }), []int{1, 2, 3}) // which the file lacks
 	s := d.Summary()
 	testkit.Equal(t, s.Statuses, map[search.Status]int{"answered": 1, "no answer": 1, "cut off": 1, "program error": 0, "too long": 0})
 	testkit.Equal(t, s.Correct, 1)

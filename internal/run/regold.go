@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,9 +58,7 @@ func (r *Run) Corrections(corrected dataset.Dataset) (map[string]string, error) 
 // distinctQuestions returns each question once, however often it was repeated, in the order of the data.
 func (r *Run) distinctQuestions() (questions []dataset.Question) {
 	seen := map[string]bool{}
-	for _, result := range slices.SortedFunc(slices.Values(r.Results), func(a, b Result) int {
-		return cmp.Or(a.Record-b.Record, len(a.Trace)-len(b.Trace), cmp.Compare(a.Trace, b.Trace))
-	}) {
+	for _, result := range slices.SortedFunc(slices.Values(r.Results), InDataOrder) {
 		if !seen[result.ID] {
 			seen[result.ID], questions = true, append(questions, result.AsAsked())
 		}

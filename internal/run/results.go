@@ -51,6 +51,11 @@ func (r Result) AsAsked() dataset.Question {
 	return dataset.Question{ID: r.ID, Text: r.Question, Options: r.Options, Gold: r.Gold, Lang: r.Lang, Repeat: r.Repeat}
 }
 
+// InDataOrder compares results by their questions' places in the data.
+func InDataOrder(a, b Result) int {
+	return cmp.Or(cmp.Compare(a.Lang, b.Lang), cmp.Compare(a.Record, b.Record), cmp.Compare(a.Repeat, b.Repeat))
+}
+
 // hasOldCost reports whether the result was stored with no charge, though it needed rows.
 func (r Result) hasOldCost() bool {
 	return r.Cost.ChargedTokens == 0 && r.Cost.ComputedTokens > r.Cost.PreambleTokens
@@ -108,6 +113,9 @@ func readResults(path string) (results []Result, intact int64, err error) {
 		case r.ID == "" || seen[r.key()]:
 			return nil, 0, badinput.Errorf("%s, line %d has no id of its own; delete that line", path, number)
 		default:
+			if r.Record == 0 { // some stored runs have it only in the trace's name
+				r.Record = recordIn(r.Trace)
+			}
 			// The line's own break is not counted: a crash may have come just before it.
 			seen[r.key()], results = true, append(results, r)
 			intact = int64(end - len(line) + len(bytes.TrimRight(line, "\r\n")))

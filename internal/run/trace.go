@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -61,7 +62,15 @@ func traceName(q dataset.Question) string {
 	return path.Join(tracesFolder, name+".json.zst")
 }
 
-var traceNames = regexp.MustCompile(`^` + tracesFolder + `/([a-z]+-)?\d+(-\d+)?\.json\.zst$`)
+var traceNames = regexp.MustCompile(`^` + tracesFolder + `/(?:[a-z]+-)?(\d+)(?:-\d+)?\.json\.zst$`)
+
+// recordIn returns the question's number in a [traceName], or 0.
+func recordIn(name string) (record int) {
+	if match := traceNames.FindStringSubmatch(name); match != nil {
+		record, _ = strconv.Atoi(match[1])
+	}
+	return record
+}
 
 func (d *Dir) writeTrace(name string, t Trace) error {
 	data, err := json.Marshal(t)

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -93,9 +92,7 @@ func (a *Arm) add(r *run.Run) {
 }
 
 func (a *Arm) sumUp() {
-	slices.SortStableFunc(a.Attempts, func(x, y Attempt) int {
-		return cmp.Or(cmp.Compare(x.Lang, y.Lang), cmp.Compare(x.Record, y.Record), cmp.Compare(x.Repeat, y.Repeat))
-	})
+	slices.SortStableFunc(a.Attempts, func(x, y Attempt) int { return run.InDataOrder(*x.Result, *y.Result) })
 	results, origins := make([]run.Result, len(a.Attempts)), map[string]bool{}
 	for i, attempt := range a.Attempts {
 		results[i], origins[attempt.Origin()] = *attempt.Result, true
