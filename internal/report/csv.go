@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/run"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
-var csvHeader = []string{
-	"id", "question", "options", "gold", "answer", "correct", "status", "error", "score",
-	"generated_tokens", "judge_tokens", "computed_tokens", "reused_tokens", "seconds", "chain",
-}
+const usualColumns = records.ResultColumns + ",error,score,generated_tokens,judge_tokens,computed_tokens,reused_tokens,seconds,chain"
+
+// CSVStart is how every [CSV] starts.
+const CSVStart = byteOrderMark + records.ResultColumns + ","
 
 // A Column follows the usual ones, in a run where any result has a value for it.
 type Column struct {
@@ -38,7 +39,7 @@ func CSV(results []run.Result, more ...Column) []byte {
 	more = slices.DeleteFunc(slices.Concat(languageColumns, more, []Column{chargedColumn}), func(c Column) bool {
 		return !slices.ContainsFunc(results, func(r run.Result) bool { return c.Value(r) != "" })
 	})
-	rows := [][]string{slices.Clone(csvHeader)}
+	rows := [][]string{strings.Split(usualColumns, ",")}
 	for _, column := range more {
 		rows[0] = append(rows[0], column.Name)
 	}

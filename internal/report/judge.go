@@ -87,9 +87,14 @@ func judgeAdvice(s judging.Summary) string {
 		alone, gain+fmt.Sprintf(added, "the judge"), *s.SuggestedWeight)
 }
 
+const judgeColumns = "id,repeat,gold,answer,correct,p,c,e,"
+
+// JudgeCSVStart is how every [JudgeCSV] starts.
+const JudgeCSVStart = byteOrderMark + judgeColumns
+
 // JudgeCSV returns a row for each chain that was judged.
 func JudgeCSV(questions []judging.Question, judgeWeight float64) []byte {
-	rows := [][]string{{"id", "repeat", "gold", "answer", "correct", "p", "c", "e", "chain"}}
+	rows := [][]string{strings.Split(judgeColumns+"chain", ",")}
 	for _, q := range questions {
 		for _, c := range q.Chains {
 			scores := c.Scores(judgeWeight)

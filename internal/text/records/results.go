@@ -3,16 +3,18 @@ package records
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
-// resultColumns start the rows that --csv writes, which people correct and give back as golds.
-var resultColumns = []string{"id", "question", "options", "gold", "answer", "correct", "status"}
+// ResultColumns start the header that --csv writes. People correct such a file and give it back as golds.
+const ResultColumns = "id,question,options,gold,answer,correct,status"
 
-// textMark is the apostrophe by which those rows keep a spreadsheet from seeing a formula.
+// textMark is the apostrophe by which that file keeps a spreadsheet from seeing a formula.
 var textMark = regexp.MustCompile(`^'([\s\p{Z}]*[-=+@＝＋－＠])|(;)'("*[-=+@])`)
 
 func (h heading) holdsResults() bool {
-	return slices.EqualFunc(h.cells[:min(len(h.cells), len(resultColumns))], resultColumns, sameName)
+	columns := strings.Split(ResultColumns, ",")
+	return slices.EqualFunc(h.cells[:min(len(h.cells), len(columns))], columns, sameName)
 }
 
 func (r row) removeTextMarks() {
