@@ -26,21 +26,21 @@ func Comparison(r *compare.Report) string {
 	return out.String() + wrapped(CostNote(r.Cost)+" "+ManyComparisonsNote(r))
 }
 
-// RunTable has a header, and then a row for each of a group's arms.
+// RunTable has a header, and then a line for each of a group's arms.
 func RunTable(group compare.Group, axis compare.Axis) [][]string {
-	rows := [][]string{{"#", "Run", "Correct", "Accuracy", "95% interval", "Paper's tokens", "Computed", "Seconds", ""}}
+	table := [][]string{{"#", "Run", "Correct", "Accuracy", "95% interval", "Paper's tokens", "Computed", "Seconds", ""}}
 	frontier := slices.Concat(group.Frontiers(axis)...)
 	for _, a := range group.Arms {
-		row := []string{strconv.Itoa(a.Number), a.Name, "-", "-", "-"}
+		line := []string{strconv.Itoa(a.Number), a.Name, "-", "-", "-"}
 		if a.Accuracy != nil {
-			row[2], row[3], row[4] = fmt.Sprintf("%d of %d", a.Correct, a.Graded), Percent(*a.Accuracy), Interval(*a.CI95)
+			line[2], line[3], line[4] = fmt.Sprintf("%d of %d", a.Correct, a.Graded), Percent(*a.Accuracy), Interval(*a.CI95)
 		}
 		for _, axis := range compare.Axes {
-			row = append(row, Quantity(a.Cost.On(axis)))
+			line = append(line, Quantity(a.Cost.On(axis)))
 		}
-		rows = append(rows, append(row, remarks(a, slices.Contains(frontier, a))))
+		table = append(table, append(line, remarks(a, slices.Contains(frontier, a))))
 	}
-	return rows
+	return table
 }
 
 func remarks(a *compare.Arm, onFrontier bool) string {
@@ -78,17 +78,17 @@ func LanguageTable(group compare.Group, withIntervals bool) [][]string {
 	if languages = slices.Compact(languages); len(languages) < 2 {
 		return nil
 	}
-	rows := [][]string{append([]string{"#", "Run"}, languages...)}
+	table := [][]string{append([]string{"#", "Run"}, languages...)}
 	for _, a := range group.Arms {
-		cells := slices.Repeat([]string{"-"}, len(languages))
+		fields := slices.Repeat([]string{"-"}, len(languages))
 		for _, l := range a.Languages {
 			if i := slices.Index(languages, l.Lang); l.Accuracy != nil && withIntervals {
-				cells[i] = Percent(*l.Accuracy) + "\n" + Interval(*l.CI95)
+				fields[i] = Percent(*l.Accuracy) + "\n" + Interval(*l.CI95)
 			} else if l.Accuracy != nil {
-				cells[i] = Percent(*l.Accuracy)
+				fields[i] = Percent(*l.Accuracy)
 			}
 		}
-		rows = append(rows, append([]string{strconv.Itoa(a.Number), a.Name}, cells...))
+		table = append(table, append([]string{strconv.Itoa(a.Number), a.Name}, fields...))
 	}
-	return rows
+	return table
 }

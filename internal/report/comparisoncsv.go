@@ -17,32 +17,32 @@ const (
 // ComparisonCSVStart is how every [ComparisonCSV] starts.
 const ComparisonCSVStart = byteOrderMark + "name,group,task,method,"
 
-// ComparisonCSV returns a row for each arm, with its comparisons.
+// ComparisonCSV returns a record for each arm, with its comparisons.
 func ComparisonCSV(r *compare.Report) []byte {
 	paired := strings.Split(comparisonColumns, ",")
 	header := slices.Concat(strings.Split(armColumns, ","), paired)
 	for _, column := range paired {
 		header = append(header, "nearest_cost_"+column)
 	}
-	rows := [][]string{append(header, "rules_out", "nearest_cost_rules_out", "evaluated_tokens", "old_costs")}
+	table := [][]string{append(header, "rules_out", "nearest_cost_rules_out", "evaluated_tokens", "old_costs")}
 	for _, a := range r.Arms {
 		usual, nearest := make([]string, len(paired)), make([]string, len(paired))
 		var usualRulesOut, nearestRulesOut *float64
 		for _, c := range r.Comparisons {
 			if c.Ours == a && c.NearestCost {
-				nearest, nearestRulesOut = comparisonCells(c), c.RulesOut
+				nearest, nearestRulesOut = comparisonFields(c), c.RulesOut
 			} else if c.Ours == a {
-				usual, usualRulesOut = comparisonCells(c), c.RulesOut
+				usual, usualRulesOut = comparisonFields(c), c.RulesOut
 			}
 		}
-		rows = append(rows, slices.Concat(armCells(a), usual, nearest, []string{
+		table = append(table, slices.Concat(armFields(a), usual, nearest, []string{
 			optional(usualRulesOut, decimal), optional(nearestRulesOut, decimal), optional(a.Evaluated, decimal), strconv.Itoa(a.OldCosts),
 		}))
 	}
-	return spreadsheet(rows)
+	return spreadsheet(table)
 }
 
-func armCells(a *compare.Arm) []string {
+func armFields(a *compare.Arm) []string {
 	var seeds []string
 	for _, seed := range a.Seeds {
 		seeds = append(seeds, strconv.FormatUint(seed, 10))
@@ -60,7 +60,7 @@ func armCells(a *compare.Arm) []string {
 	}
 }
 
-func comparisonCells(c compare.Comparison) []string {
+func comparisonFields(c compare.Comparison) []string {
 	return []string{
 		c.Baseline, strconv.Itoa(c.Questions), strconv.Itoa(c.Wins), strconv.Itoa(c.Losses),
 		decimal(c.Mean), decimal(c.CI95[0]), decimal(c.CI95[1]),

@@ -34,21 +34,21 @@ var languageColumns = []Column{
 // chargedColumn is empty for a result that was stored with no charge.
 var chargedColumn = Column{"charged_tokens", func(r run.Result) string { return strings.TrimPrefix(strconv.Itoa(r.Cost.ChargedTokens), "0") }}
 
-// CSV returns a row for each result, in the order of the data.
+// CSV returns a record for each result, in the order of the data.
 func CSV(results []run.Result, more ...Column) []byte {
 	more = slices.DeleteFunc(slices.Concat(languageColumns, more, []Column{chargedColumn}), func(c Column) bool {
 		return !slices.ContainsFunc(results, func(r run.Result) bool { return c.Value(r) != "" })
 	})
-	rows := [][]string{strings.Split(usualColumns, ",")}
+	table := [][]string{strings.Split(usualColumns, ",")}
 	for _, column := range more {
-		rows[0] = append(rows[0], column.Name)
+		table[0] = append(table[0], column.Name)
 	}
 	for _, r := range slices.SortedFunc(slices.Values(results), run.InDataOrder) {
 		correct := ""
 		if r.Correct != nil {
 			correct = strconv.FormatBool(*r.Correct)
 		}
-		row := []string{
+		record := []string{
 			r.ID, r.Question, strings.Join(r.Options, "\n"), r.Gold, string(r.Answer), correct, string(r.Status), r.Error,
 			strconv.FormatFloat(r.Score, 'f', 4, 64),
 			strconv.Itoa(r.Cost.GeneratedTokens), strconv.Itoa(r.Cost.JudgeTokens),
@@ -56,39 +56,39 @@ func CSV(results []run.Result, more ...Column) []byte {
 			strconv.FormatFloat(r.Cost.Seconds, 'f', 3, 64), strings.TrimRight(r.Chain, "\n"),
 		}
 		for _, column := range more {
-			row = append(row, column.Value(r))
+			record = append(record, column.Value(r))
 		}
-		rows = append(rows, row)
+		table = append(table, record)
 	}
-	return spreadsheet(rows)
+	return spreadsheet(table)
 }
 
 // Without this mark, Excel does not take a file for UTF-8.
 const byteOrderMark = "\uFEFF"
 
-// spreadsheet makes the rows inert, in place, and encodes them.
-func spreadsheet(rows [][]string) []byte {
-	for _, row := range rows {
-		for i := range row {
-			row[i] = inert(row[i])
+// spreadsheet makes the records inert, in place, and encodes them.
+func spreadsheet(table [][]string) []byte {
+	for _, record := range table {
+		for i := range record {
+			record[i] = inert(record[i])
 		}
 	}
 	text := bytes.NewBufferString(byteOrderMark)
-	_ = csv.NewWriter(text).WriteAll(rows) // a buffer cannot fail
+	_ = csv.NewWriter(text).WriteAll(table) // a buffer cannot fail
 	return text.Bytes()
 }
 
 var (
 	formula = regexp.MustCompile(`^[\s\p{Z}]*[-=+@＝＋－＠]`)
-	// Where the comma is the decimal mark, a spreadsheet starts a cell at each semicolon.
+	// Where the comma is the decimal mark, a spreadsheet starts a field at each semicolon.
 	innerFormula   = regexp.MustCompile(`;("*[-=+@])`)
 	negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 )
 
-// inert keeps a spreadsheet from evaluating a cell, by the apostrophe that marks text.
-func inert(cell string) string {
-	if cell = innerFormula.ReplaceAllString(Plain(cell), ";'$1"); formula.MatchString(cell) && !negativeNumber.MatchString(cell) {
-		return "'" + cell
+// inert keeps a spreadsheet from evaluating a field, by the apostrophe that marks text.
+func inert(field string) string {
+	if field = innerFormula.ReplaceAllString(Plain(field), ";'$1"); formula.MatchString(field) && !negativeNumber.MatchString(field) {
+		return "'" + field
 	}
-	return cell
+	return field
 }

@@ -27,26 +27,26 @@ func Quantity(value float64) string {
 
 // aligned sets a table flush right, but for the column of names and any without a heading.
 // Unlike a tabwriter, it measures wide characters as a terminal does.
-func aligned(rows [][]string) string {
+func aligned(table [][]string) string {
 	const names = 1
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], uniseg.StringWidth(Plain(cell)))
+	widths := make([]int, len(table[0]))
+	for _, line := range table {
+		for i, field := range line {
+			widths[i] = max(widths[i], uniseg.StringWidth(Plain(field)))
 		}
 	}
 	var out strings.Builder
-	for _, row := range rows {
-		var cells []string
-		for i, cell := range row {
-			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(Plain(cell)))
-			if i == names || rows[0][i] == "" {
-				cells = append(cells, cell+padding)
+	for _, line := range table {
+		var fields []string
+		for i, field := range line {
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(Plain(field)))
+			if i == names || table[0][i] == "" {
+				fields = append(fields, field+padding)
 			} else {
-				cells = append(cells, padding+cell)
+				fields = append(fields, padding+field)
 			}
 		}
-		out.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")
+		out.WriteString(strings.TrimRight(strings.Join(fields, "  "), " ") + "\n")
 	}
 	return out.String()
 }

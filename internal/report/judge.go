@@ -30,15 +30,15 @@ func Judge(s judging.Summary) string {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, heading)
 	if s.Gain != nil {
-		judgeRow(table, "AUC", s.AUC, hundredths)
-		judgeRow(table, "95% interval", s.AUCCI95, func(i *[2]float64) string { return fmt.Sprintf("%.2f to %.2f", i[0], i[1]) })
+		judgeLine(table, "AUC", s.AUC, hundredths)
+		judgeLine(table, "95% interval", s.AUCCI95, func(i *[2]float64) string { return fmt.Sprintf("%.2f to %.2f", i[0], i[1]) })
 	}
 	if s.MixedQuestions > 0 {
-		judgeRow(table, fmt.Sprintf("AUC within %d questions", s.MixedQuestions), s.WithinAUC, hundredths)
+		judgeLine(table, fmt.Sprintf("AUC within %d questions", s.MixedQuestions), s.WithinAUC, hundredths)
 	}
-	judgeRow(table, "Calibration error", s.Calibration, func(c *judging.Calibration) string { return hundredths(&c.Error) })
+	judgeLine(table, "Calibration error", s.Calibration, func(c *judging.Calibration) string { return hundredths(&c.Error) })
 	for i, width := 0, 1/float64(len(s.Calibration.P.Bins)); i < len(s.Calibration.P.Bins); i++ {
-		judgeRow(table, fmt.Sprintf("Right at %.1f to %.1f", float64(i)*width, float64(i+1)*width), s.Calibration, func(c *judging.Calibration) string {
+		judgeLine(table, fmt.Sprintf("Right at %.1f to %.1f", float64(i)*width, float64(i+1)*width), s.Calibration, func(c *judging.Calibration) string {
 			if c.Bins[i].Chains == 0 {
 				return "-"
 			}
@@ -49,7 +49,7 @@ func Judge(s judging.Summary) string {
 	return out.String() + "\n" + wrapped(judgeAdvice(s))
 }
 
-func judgeRow[T any](table *tabwriter.Writer, name string, figures judging.ByScore[T], show func(T) string) {
+func judgeLine[T any](table *tabwriter.Writer, name string, figures judging.ByScore[T], show func(T) string) {
 	fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", name, show(figures.P), show(figures.C), show(figures.E))
 }
 
@@ -92,17 +92,17 @@ const judgeColumns = "id,repeat,gold,answer,correct,p,c,e,"
 // JudgeCSVStart is how every [JudgeCSV] starts.
 const JudgeCSVStart = byteOrderMark + judgeColumns
 
-// JudgeCSV returns a row for each chain that was judged.
+// JudgeCSV returns a record for each chain that was judged.
 func JudgeCSV(questions []judging.Question, judgeWeight float64) []byte {
-	rows := [][]string{strings.Split(judgeColumns+"chain", ",")}
+	table := [][]string{strings.Split(judgeColumns+"chain", ",")}
 	for _, q := range questions {
 		for _, c := range q.Chains {
 			scores := c.Scores(judgeWeight)
-			rows = append(rows, []string{
+			table = append(table, []string{
 				q.ID, strconv.Itoa(max(1, q.Repeat)), q.Gold, string(c.Answer), strconv.FormatBool(c.Right),
 				decimal(scores.P), decimal(scores.C), decimal(scores.E), strings.TrimRight(c.Text(), "\n"),
 			})
 		}
 	}
-	return spreadsheet(rows)
+	return spreadsheet(table)
 }

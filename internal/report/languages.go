@@ -18,7 +18,7 @@ func languageTable(s run.Summary) string {
 	}
 	out := new(strings.Builder)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	row := func(name, correct string, e run.Estimate, adherence string) {
+	writeLine := func(name, correct string, e run.Estimate, adherence string) {
 		accuracy := "-\t-"
 		if e.Accuracy != nil {
 			accuracy = fmt.Sprintf("%5.1f%%\t%.1f%% to %.1f%%", 100**e.Accuracy, 100*e.CI95[0], 100*e.CI95[1])
@@ -31,10 +31,10 @@ func languageTable(s run.Summary) string {
 	}
 	fmt.Fprintln(table, header)
 	for _, l := range s.Languages {
-		row(l.Lang+" "+language.Name(l.Lang), fmt.Sprintf("%d of %d", l.Correct, l.Graded), l.Estimate, adherence(l.Adherence))
+		writeLine(l.Lang+" "+language.Name(l.Lang), fmt.Sprintf("%d of %d", l.Correct, l.Graded), l.Estimate, adherence(l.Adherence))
 	}
-	row("Average", "", *s.Average, "")
-	row("Without English", "", *s.AverageWithoutEnglish, "")
+	writeLine("Average", "", *s.Average, "")
+	writeLine("Without English", "", *s.AverageWithoutEnglish, "")
 	_ = table.Flush() // a builder cannot fail
 	return out.String()
 }

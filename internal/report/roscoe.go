@@ -40,7 +40,7 @@ func Roscoe(s run.RoscoeSummary) string {
 	fmt.Fprintf(&text, "ROSCOE    %s; %d distinct texts, %d embedded in pieces\n", s.Embedder, s.Texts, s.Cut)
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tChains\tScored\tFaithfulness\tStep info.\tChain info.\tMissing step\tWith reference")
-	row := func(name string, m roscoe.Means) {
+	writeLine := func(name string, m roscoe.Means) {
 		fmt.Fprintf(table, "%-8s\t%d\t%d\t", name, m.Chains, m.Scored)
 		for _, score := range inOrder(m.Scores) {
 			if score == nil {
@@ -52,9 +52,9 @@ func Roscoe(s run.RoscoeSummary) string {
 		fmt.Fprintln(table, m.WithReference)
 	}
 	for _, l := range s.Languages {
-		row(l.Lang, l.Means)
+		writeLine(l.Lang, l.Means)
 	}
-	row("all", s.Means)
+	writeLine("all", s.Means)
 	_ = table.Flush() // a builder cannot fail
 	return text.String()
 }

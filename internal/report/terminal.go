@@ -12,7 +12,7 @@ import (
 // Solution shows the chain that gave a result's answer, step by step, and its cost.
 func Solution(result search.Result) string {
 	var out strings.Builder
-	row := func(p, c, text string) {
+	write := func(p, c, text string) {
 		for line := range strings.Lines(strings.Trim(text, "\r\n")) {
 			fmt.Fprintf(&out, "%4s  %4s  %s\n", p, c, Plain(strings.TrimRight(line, "\r\n")))
 			p, c = "", ""
@@ -20,23 +20,23 @@ func Solution(result search.Result) string {
 	}
 	chain := result.Chain
 	if chain.Prelude != "" {
-		row("", "", "First turn:\n"+strings.TrimSpace(chain.Prelude))
+		write("", "", "First turn:\n"+strings.TrimSpace(chain.Prelude))
 		out.WriteString("\n")
 	}
 	if len(chain.Steps) > 0 {
-		row("P", "C", "Step")
+		write("P", "C", "Step")
 	}
 	for _, step := range chain.Steps {
 		confidence := "-"
 		if step.C != nil {
 			confidence = fmt.Sprintf("%.2f", *step.C)
 		}
-		row(fmt.Sprintf("%.2f", step.P), confidence, step.Text)
+		write(fmt.Sprintf("%.2f", step.P), confidence, step.Text)
 		if step.Miscalculated != "" {
-			row("", "", "  (corrected; the model wrote: "+strings.TrimSpace(step.Miscalculated)+")")
+			write("", "", "  (corrected; the model wrote: "+strings.TrimSpace(step.Miscalculated)+")")
 		}
 	}
-	row("", "", chain.Closing)
+	write("", "", chain.Closing)
 
 	switch {
 	case result.Status == search.Answered:

@@ -77,8 +77,8 @@ func byLanguage(results []Result) (table ByLanguage) {
 	graded := map[string]int{}
 	var all, foreign []Result
 	for _, lang := range slices.Sorted(maps.Keys(parts)) {
-		row := LanguageSummary{lang, count(parts[lang])}
-		table.Languages, graded[lang], all = append(table.Languages, row), row.Graded, append(all, parts[lang]...)
+		summary := LanguageSummary{lang, count(parts[lang])}
+		table.Languages, graded[lang], all = append(table.Languages, summary), summary.Graded, append(all, parts[lang]...)
 		if lang != language.English {
 			foreign = append(foreign, parts[lang]...)
 		}

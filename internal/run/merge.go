@@ -14,7 +14,7 @@ import (
 // Merged is what a merge made.
 type Merged struct {
 	Runs     []*Run
-	Sweep    bool // the runs are cells under the output, and otherwise it is the one run
+	Sweep    bool // the runs are a sweep's experiments under the output, and otherwise it is the one run
 	Warnings []string
 }
 

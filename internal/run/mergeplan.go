@@ -10,7 +10,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
 
-// mostFaults are listed, since one slip in a large sweep is a fault in every cell.
+// mostFaults are listed, since one slip in a large sweep is a fault in every experiment.
 const mostFaults = 20
 
 // A family is the shards of one experiment, in the order of their numbers.
@@ -21,7 +21,7 @@ func (f family) whole() Experiment { return f[0].Experiment().Whole() }
 // A mergePlan is families that were found to be complete.
 type mergePlan struct {
 	families []family
-	sweep    bool // each family is a cell, and otherwise there is only one
+	sweep    bool // each family is an experiment, and otherwise there is only one
 }
 
 func planMerge(paths []string, out string) (p mergePlan, _ error) {
@@ -102,7 +102,7 @@ func familiesOf(shards []*Run) (families []family) {
 }
 
 // mismatches names the settings that keep apart shards which were meant for one run. In a sweep those
-// are the shards whose cells have one label, as long as one of the families lacks a shard.
+// are the shards whose directories have one label, as long as one of the families lacks a shard.
 func (p mergePlan) mismatches() (faults []string) {
 	firsts := map[string]family{}
 	for _, f := range p.families {

@@ -34,11 +34,11 @@ func (r *Run) Shortfall() string {
 }
 
 // Declare stores a shard's experiment before any question is solved, so that a merge can tell an empty
-// or waiting shard from a lost one. In a sweep, cell is the directory that the merged run is to have.
-func (d *Dir) Declare(cell string) error {
-	if IsRun(d.path) && (cell == "" || cell == d.manifest.Cell) {
+// or waiting shard from a lost one. In a sweep, experimentDir is the directory that the merged run is to have.
+func (d *Dir) Declare(experimentDir string) error {
+	if IsRun(d.path) && (experimentDir == "" || experimentDir == d.manifest.Cell) {
 		return nil
 	}
-	d.manifest.Cell = cell
+	d.manifest.Cell = experimentDir
 	return d.begin(append([]Environment{}, d.manifest.Environments...))
 }

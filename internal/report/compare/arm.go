@@ -11,7 +11,7 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// An Arm is one row of a report: a run, or several that differ only by their seeds.
+// An Arm is one entry of a report: a run, or several that differ only by their seeds.
 // Those count as repeats of each other.
 type Arm struct {
 	Number   int                        `json:"number"` // from 1

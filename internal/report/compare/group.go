@@ -29,7 +29,7 @@ func (g Group) AllWarnings() []string {
 	return all
 }
 
-// caveats say what makes the group's rows unlike each other.
+// caveats say what makes the group's arms unlike each other.
 func (g Group) caveats() []string {
 	warnings, machines := []string{}, map[string]bool{}
 	for _, a := range g.Arms {

@@ -46,11 +46,11 @@ func (c Columns) Over(base Columns) Columns {
 	return c
 }
 
-// JoinNames lists several columns as a row of CSV does.
+// JoinNames lists several columns as a record of CSV does.
 func JoinNames(names []string) string {
-	var row strings.Builder
-	_ = csv.NewWriter(&row).WriteAll([][]string{names}) // a Builder takes everything
-	return strings.TrimSuffix(row.String(), "\n")
+	var record strings.Builder
+	_ = csv.NewWriter(&record).WriteAll([][]string{names}) // a Builder takes everything
+	return strings.TrimSuffix(record.String(), "\n")
 }
 
 // splitNames returns the columns that a list names, or nil if it is the name of one, which may hold a comma.
@@ -60,7 +60,7 @@ func splitNames(list string, r records.Record) []string {
 	}
 	reader := csv.NewReader(strings.NewReader(list))
 	reader.TrimLeadingSpace, reader.LazyQuotes = true, true
-	names, _ := reader.Read() // with lazy quotes, any text is a row
+	names, _ := reader.Read() // with lazy quotes, any text is a record
 	return names
 }
 

@@ -100,8 +100,8 @@ func (c *contextColumns) guess(r records.Record, taken func(string) bool) []stri
 	return c.guessed
 }
 
-// settle tells the file what was read.
-func (c *contextColumns) settle(f *file, first records.Record) error {
+// report tells the file what was read, and refuses a named column that no record had.
+func (c *contextColumns) report(f *file, first records.Record) error {
 	if c.named == nil && len(c.used) > 0 {
 		f.foundContext = true
 		f.notes = append(f.notes, fmt.Sprintf("each question starts with its %q; --context-column %s leaves that out", JoinNames(c.used), noContext))

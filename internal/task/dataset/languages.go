@@ -14,13 +14,13 @@ import (
 )
 
 // A languageColumn gives each record's language. A column of that name may hold
-// something else, such as programming languages, so it counts only if every cell is one.
+// something else, such as programming languages, so it counts only if every field is one.
 type languageColumn struct {
-	names     []string
-	found     string            // its name, once a record has it
-	codes     map[string]string // of the cells so far; "" for one that is no language
-	stray     *records.Record   // the first without a language
-	strayCell string
+	names      []string
+	found      string            // its name, once a record has it
+	codes      map[string]string // of the fields so far; "" for one that is no language
+	stray      *records.Record   // the first without a language
+	strayField string
 }
 
 func newLanguageColumn() *languageColumn {
@@ -29,36 +29,36 @@ func newLanguageColumn() *languageColumn {
 
 // read returns a record's language, or "".
 func (c *languageColumn) read(r records.Record) string {
-	var cell string
+	var field string
 	if i := slices.IndexFunc(c.names, r.Has); i >= 0 {
 		c.found = c.names[i]
-		cell, _ = r.Text(c.found) // a list or an object is no language either
+		field, _ = r.Text(c.found) // a list or an object is no language either
 	}
-	code, known := c.codes[cell]
+	code, known := c.codes[field]
 	if !known {
-		code, _ = language.Parse(cell)
-		c.codes[cell] = code
+		code, _ = language.Parse(field)
+		c.codes[field] = code
 	}
 	if code == "" && c.stray == nil {
-		c.stray, c.strayCell = new(r), cell
+		c.stray, c.strayField = new(r), field
 	}
 	return code
 }
 
-// settle takes their languages away from the questions unless all have one.
-func (c *languageColumn) settle(f *file, questions []Question) error {
+// keepIfComplete takes their languages away from the questions unless all have one.
+func (c *languageColumn) keepIfComplete(f *file, questions []Question) error {
 	if c.found == "" || c.stray == nil {
 		return nil
 	}
 	withCues := language.WithCues()
 	// Without the column, all the file's languages would pass for the one asked for.
 	if (f.asked || f.published) && slices.ContainsFunc(questions, func(q Question) bool { return slices.Contains(withCues, q.Lang) }) {
-		return c.stray.Errorf("%.40q in the column %q is not a language; give a code such as en, de or zh", c.strayCell, c.found)
+		return c.stray.Errorf("%.40q in the column %q is not a language; give a code such as en, de or zh", c.strayField, c.found)
 	}
 	for i := range questions {
 		questions[i].Lang = ""
 	}
-	f.notes = append(f.notes, fmt.Sprintf("the column %q was not read as the questions' language, since line %d has %.40q", c.found, c.stray.Line, c.strayCell))
+	f.notes = append(f.notes, fmt.Sprintf("the column %q was not read as the questions' language, since line %d has %.40q", c.found, c.stray.Line, c.strayField))
 	return nil
 }
 

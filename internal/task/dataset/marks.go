@@ -8,7 +8,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
-// MayHaveDecimalCommas reports whether a record's cells are split as spreadsheets split them where the comma is the decimal mark.
+// MayHaveDecimalCommas reports whether a record's fields are split as spreadsheets split them where the comma is the decimal mark.
 func MayHaveDecimalCommas(r records.Record) bool {
 	return r.Separator() == ';' || r.Separator() == '\t'
 }

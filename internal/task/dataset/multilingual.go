@@ -67,35 +67,35 @@ func first(scanned iter.Seq2[records.Record, error]) (_ records.Record, ok bool)
 	return records.Record{}, false
 }
 
-// A wording makes a question of some cells, in the language of the cues. It leaves the text empty to leave the record out.
-type wording func(cells []string, cues language.Cues) (Question, error)
+// A wording makes a question of some fields, in the language of the cues. It leaves the text empty to leave the record out.
+type wording func(fields []string, cues language.Cues) (Question, error)
 
-// word makes a question of each record's cells in some columns.
+// word makes a question of each record's fields in some columns.
 func (f *file) word(scanned iter.Seq2[records.Record, error], columns []string, words wording) (questions []Question, _ error) {
-	languages, cells := newLanguageColumn(), make([]string, len(columns))
+	languages, fields := newLanguageColumn(), make([]string, len(columns))
 	for r, err := range scanned {
 		if err != nil {
 			return nil, err
 		}
 		for i, name := range columns {
-			if cells[i], err = r.Text(name); err != nil {
+			if fields[i], err = r.Text(name); err != nil {
 				return nil, err
 			}
-			cells[i] = tidy(cells[i])
+			fields[i] = tidy(fields[i])
 		}
 		lang := languages.read(r)
 		cues := language.CuesOf(cmp.Or(lang, f.lang))
 		if f.translated {
 			cues = language.CuesOf(language.English)
 		}
-		q, err := words(cells, cues)
+		q, err := words(fields, cues)
 		if err != nil {
 			return nil, r.Errorf("%w", err)
 		}
 		q.Number, q.Line, q.Lang = r.Number, r.Line, lang
 		questions = append(questions, q)
 	}
-	return questions, languages.settle(f, questions)
+	return questions, languages.keepIfComplete(f, questions)
 }
 
 // goldOf returns the gold of a label, given each label and its gold in turn.
@@ -114,8 +114,8 @@ var englishThousands = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+$`)
 
 func readMGSM(f *file) ([]Question, error) {
 	columns := []string{"question", "answer"}
-	return f.word(records.ScanTabbed(f.name, f.data, columns[0], columns...), columns, func(cells []string, _ language.Cues) (Question, error) {
-		q := Question{Text: cells[0], Gold: cells[1]}
+	return f.word(records.ScanTabbed(f.name, f.data, columns[0], columns...), columns, func(fields []string, _ language.Cues) (Question, error) {
+		q := Question{Text: fields[0], Gold: fields[1]}
 		if !strings.ContainsAny(q.Gold, "0123456789") {
 			return q, fmt.Errorf("the answer must be a number, not %.40q", q.Gold)
 		}
@@ -134,14 +134,14 @@ var xcopaFaults = map[string]string{
 
 func readXCOPA(f *file) ([]Question, error) {
 	columns := []string{"premise", "choice1", "choice2", "question", "label"}
-	questions, err := f.word(records.Scan(f.name, f.data, columns[0]), columns, func(cells []string, cues language.Cues) (q Question, err error) {
-		asked, ok := map[string]string{"cause": cues.Cause, "effect": cues.Effect}[strings.ToLower(cells[3])]
+	questions, err := f.word(records.Scan(f.name, f.data, columns[0]), columns, func(fields []string, cues language.Cues) (q Question, err error) {
+		asked, ok := map[string]string{"cause": cues.Cause, "effect": cues.Effect}[strings.ToLower(fields[3])]
 		if !ok {
-			return q, fmt.Errorf(`"question" must be cause or effect, not %.40q`, cells[3])
+			return q, fmt.Errorf(`"question" must be cause or effect, not %.40q`, fields[3])
 		}
-		q.Text, q.Options = cells[0]+" "+asked, []string{cells[1], cells[2]}
-		q.Gold, err = goldOf(cells[4], "0", "A", "1", "B")
-		return q, cmp.Or(err, need("premise", cells[0], "choice1", cells[1], "choice2", cells[2]))
+		q.Text, q.Options = fields[0]+" "+asked, []string{fields[1], fields[2]}
+		q.Gold, err = goldOf(fields[4], "0", "A", "1", "B")
+		return q, cmp.Or(err, need("premise", fields[0], "choice1", fields[1], "choice2", fields[2]))
 	})
 	f.faults = xcopaFaults
 	return questions, err
@@ -154,12 +154,12 @@ func xnliGold(label string) (string, error) {
 	return goldOf(label, "entailment", "yes", "neutral", "maybe", "contradiction", "no", "0", "yes", "1", "maybe", "2", "no")
 }
 
-func xnliQuestion(cells []string, cues language.Cues) (q Question, err error) {
-	q.Text = fmt.Sprintf("%s %s\n%s %s\n%s", cues.Premise, cells[0], cues.Hypothesis, cells[1], cues.Implies)
-	if len(cells) > 2 {
-		q.Gold, err = xnliGold(cells[2])
+func xnliQuestion(fields []string, cues language.Cues) (q Question, err error) {
+	q.Text = fmt.Sprintf("%s %s\n%s %s\n%s", cues.Premise, fields[0], cues.Hypothesis, fields[1], cues.Implies)
+	if len(fields) > 2 {
+		q.Gold, err = xnliGold(fields[2])
 	}
-	return q, cmp.Or(err, need("premise", cells[0], "hypothesis", cells[1]))
+	return q, cmp.Or(err, need("premise", fields[0], "hypothesis", fields[1]))
 }
 
 func readXNLI(f *file) ([]Question, error) {
@@ -212,12 +212,12 @@ func (f *file) addXNLILabels(questions []Question) error {
 func readPAWSX(f *file) ([]Question, error) {
 	columns := []string{"sentence1", "sentence2", "label"}
 	f.leftOut = "pairs in which a sentence is NS or empty"
-	return f.word(records.ScanTabbed(f.name, f.data, columns[0]), columns, func(cells []string, cues language.Cues) (q Question, err error) {
-		if missing := func(sentence string) bool { return sentence == "NS" || sentence == "" }; missing(cells[0]) || missing(cells[1]) {
+	return f.word(records.ScanTabbed(f.name, f.data, columns[0]), columns, func(fields []string, cues language.Cues) (q Question, err error) {
+		if missing := func(sentence string) bool { return sentence == "NS" || sentence == "" }; missing(fields[0]) || missing(fields[1]) {
 			return q, nil
 		}
-		q.Text = fmt.Sprintf("%s %s\n%s %s\n%s", cues.First, cells[0], cues.Second, cells[1], cues.Paraphrase)
-		q.Gold, err = goldOf(cells[2], "0", "no", "1", "yes")
+		q.Text = fmt.Sprintf("%s %s\n%s %s\n%s", cues.First, fields[0], cues.Second, fields[1], cues.Paraphrase)
+		q.Gold, err = goldOf(fields[2], "0", "no", "1", "yes")
 		return q, err
 	})
 }

@@ -87,7 +87,7 @@ func readTable(f *file) (questions []Question, err error) {
 	if t.answer.named == "" && first.Has("answer") && first.Has("gold") { // as in a run's results, whose answer is the model's
 		return nil, badinput.Errorf("%s has the columns answer and gold; name the one that holds the right answers with --answer-column", name)
 	}
-	if err := t.context.settle(f, first); err != nil {
+	if err := t.context.report(f, first); err != nil {
 		return nil, err
 	}
 	if t.spread != nil {
@@ -110,7 +110,7 @@ func readTable(f *file) (questions []Question, err error) {
 	if !t.options.found && (t.labels.named != "" || t.goldForm.isIndex()) {
 		return nil, badinput.Errorf(`%s has no column "options" for its answers to point into; name the options with --options-column`, name)
 	}
-	return questions, t.languages.settle(f, questions)
+	return questions, t.languages.keepIfComplete(f, questions)
 }
 
 var firstOptionColumns = []string{"a", "opa", "option a", "option_a", "option 1", "option_1", "option1", "choice a", "choice_a", "choice1", "incorrect answer 1"}

@@ -33,7 +33,7 @@ func (p tabmwpProblem) question() (Question, error) {
 	if p.Title != "" {
 		text += " " + p.Title
 	}
-	text += "\n" + p.Table + "\n" + p.Question // not trimmed: a table may start with an empty cell
+	text += "\n" + p.Table + "\n" + p.Question // not trimmed: a table may start with an empty field
 	if p.Unit != "" {
 		text += " (Unit: " + p.Unit + ")"
 	}

@@ -44,80 +44,80 @@ func readDelimited(name, text, column string, emit func(Record) bool) error {
 
 func delimitedTable(name, text string, separator byte) table {
 	from := source{name: name, separator: separator}
-	return table{from, func(yield func(row) bool) {
+	return table{from, func(yield func(rawRecord) bool) {
 		s := splitter{source: from, rest: text, line: 1}
 		for s.rest != "" {
-			if r := s.row(); len(r.cells) > 0 && !yield(r) {
+			if r := s.record(); len(r.fields) > 0 && !yield(r) {
 				return
 			}
 		}
 	}}
 }
 
-// A splitter cuts text into cells by RFC 4180, and takes a quote inside an unquoted cell as text.
-// encoding/csv allows that only along with quotes that are never closed, which swallow rows unnoticed.
+// A splitter cuts text into fields by RFC 4180, and takes a quote inside an unquoted field as text.
+// encoding/csv allows that only along with quotes that are never closed, which swallow records unnoticed.
 type splitter struct {
 	source
-	rest  string
-	line  int
-	cells []string // scratch
+	rest   string
+	line   int
+	fields []string // scratch
 }
 
-func (s *splitter) row() row {
-	r, start := row{line: s.line}, s.rest
-	s.cells = s.cells[:0]
+func (s *splitter) record() rawRecord {
+	r, start := rawRecord{line: s.line}, s.rest
+	s.fields = s.fields[:0]
 	for more := true; more; {
-		cell, closed := s.cell()
-		// Many programs write TSV with no quoting at all, so there a cell may well open with a quote.
+		field, closed := s.field()
+		// Many programs write TSV with no quoting at all, so there a field may well open with a quote.
 		if !closed && s.separator != '\t' && s.separator != 0 && r.err == nil {
-			r.err = s.errorf(s.line, `the quote that opens %.40q is not closed at the end of its cell; inside quotes, write a quote as ""`, cell)
+			r.err = s.errorf(s.line, `the quote that opens %.40q is not closed at the end of its cell; inside quotes, write a quote as ""`, field)
 		}
-		if len(s.cells) < maxColumns {
-			s.cells = append(s.cells, cell)
+		if len(s.fields) < maxColumns {
+			s.fields = append(s.fields, field)
 		} else if r.err == nil {
 			r.err = s.errorf(r.line, "the row has more cells than the limit of %d", maxColumns)
 		}
 		more = s.rest != "" && s.rest[0] != '\n'
 		s.rest = s.rest[min(1, len(s.rest)):]
 	}
-	if s.separator == '\t' && s.line > r.line && eachLineIsARow(start[:len(start)-len(s.rest)], len(s.cells)) {
+	if s.separator == '\t' && s.line > r.line && eachLineIsARecord(start[:len(start)-len(s.rest)], len(s.fields)) {
 		r.err = s.errorf(r.line, "the quotes on this line and line %d may be text, or may enclose one cell; save the file as CSV or XLSX", s.line)
 	}
 	s.line++
-	r.cells, r.width = withoutBlankEnd(s.cells), len(s.cells)
+	r.fields, r.width = withoutBlankEnd(s.fields), len(s.fields)
 	return r
 }
 
-func eachLineIsARow(text string, cells int) bool {
+func eachLineIsARecord(text string, fields int) bool {
 	for line := range strings.Lines(text) {
-		if strings.Count(line, "\t") != cells-1 {
+		if strings.Count(line, "\t") != fields-1 {
 			return false
 		}
 	}
-	return cells > 1
+	return fields > 1
 }
 
-// cell reads up to a separator or the end of the row. closed is false if the cell
-// opens with a quote that does not enclose it, and the cell is then as it is written.
-func (s *splitter) cell() (text string, closed bool) {
+// field reads up to a separator or the end of the record. closed is false if the field
+// opens with a quote that does not enclose it, and the field is then as it is written.
+func (s *splitter) field() (text string, closed bool) {
 	inside, opened := strings.CutPrefix(strings.TrimLeft(s.rest, " "), `"`)
 	if opened {
 		if end := closingQuote(inside); end >= 0 {
-			if after := strings.TrimLeft(inside[end+1:], " "); after == "" || s.endsCell(after[0]) {
+			if after := strings.TrimLeft(inside[end+1:], " "); after == "" || s.endsField(after[0]) {
 				s.rest, s.line = after, s.line+strings.Count(inside[:end], "\n")
 				return strings.ReplaceAll(inside[:end], `""`, `"`), true
 			}
 		}
 	}
 	end := 0
-	for end < len(s.rest) && !s.endsCell(s.rest[end]) {
+	for end < len(s.rest) && !s.endsField(s.rest[end]) {
 		end++
 	}
 	text, s.rest = s.rest[:end], s.rest[end:]
 	return text, !opened
 }
 
-func (s *splitter) endsCell(b byte) bool { return b == '\n' || b == s.separator && b != 0 }
+func (s *splitter) endsField(b byte) bool { return b == '\n' || b == s.separator && b != 0 }
 
 // closingQuote returns the index of the first quote that is not doubled, or -1.
 func closingQuote(text string) int {

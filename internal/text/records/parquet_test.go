@@ -52,8 +52,8 @@ func readForm(name string, data []byte) (rows []string, _ error) {
 }
 
 var (
-	forms    = strings.Fields("none snappy gzip brotli lz4 zstd plain v2 pages")
-	formRows = []string{"a \"b\"\n答|1|x+y|x|x+y", "||||", "c|3|||", "c|4|x+||", "||z||z"}
+	forms       = strings.Fields("none snappy gzip brotli lz4 zstd plain v2 pages")
+	formRecords = []string{"a \"b\"\n答|1|x+y|x|x+y", "||||", "c|3|||", "c|4|x+||", "||z||z"}
 )
 
 func refused(t *testing.T, err error, want string) {
@@ -74,7 +74,7 @@ func TestEveryFormOfParquetReadsAsItsJSONDoes(t *testing.T) {
 		files[form] = fixture(t, "form-"+form) // with no extension, the content decides
 	}
 	for name, data := range files {
-		if rows, err := readForm(name, data); err != nil || !slices.Equal(rows, formRows) {
+		if rows, err := readForm(name, data); err != nil || !slices.Equal(rows, formRecords) {
 			t.Errorf("%s: got %q, %v", name, rows, err)
 		}
 	}
@@ -156,7 +156,7 @@ func TestDamagedParquetIsRefusedOrKeepsItsRows(t *testing.T) {
 		for i := 0; i < len(whole); i += 3 {
 			data := slices.Clone(whole)
 			data[i] ^= 1 << (i % 8)
-			if rows, err := readForm("q.parquet", data); err == nil && len(rows) != len(formRows) || err != nil && !badinput.Is(err) {
+			if rows, err := readForm("q.parquet", data); err == nil && len(rows) != len(formRecords) || err != nil && !badinput.Is(err) {
 				t.Errorf("%s, byte %d: got %d rows, %v", form, i, len(rows), err)
 			}
 		}

@@ -24,8 +24,8 @@ type Record struct {
 	Line   int // where it starts, or its row in a sheet or a Parquet file
 
 	header *header
-	values []string // a row's cells, which may stop short of the header; or an object's values, as JSON
-	object string   // the whole object; "" for a row
+	values []string // a table's fields, which may stop short of the header; or an object's values, as JSON
+	object string   // the whole object; "" in a table
 }
 
 // A source is a file, or one sheet of a workbook.
@@ -111,7 +111,7 @@ func (r Record) Errorf(format string, args ...any) error {
 	return r.header.errorf(r.Line, format, args...)
 }
 
-// Separator returns the character between the cells of a CSV or TSV file, and otherwise 0.
+// Separator returns the character between the fields of a CSV or TSV file, and otherwise 0.
 func (r Record) Separator() byte { return r.header.separator }
 
 // Names returns the record's columns or fields as they are written. The caller must not change them.
@@ -163,7 +163,7 @@ func (r Record) nested(name string) (string, error) {
 	return "", r.header.missing(r.Line, name, names)
 }
 
-// Text returns a cell, or a field that holds a string. A JSON number or boolean is
+// Text returns a field of a table, or one that holds a string. A JSON number or boolean is
 // returned as it is written, and a null is "".
 func (r Record) Text(name string) (string, error) {
 	value, err := r.value(name)

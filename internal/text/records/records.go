@@ -26,7 +26,7 @@ const (
 //
 // column is one that the header must have: it tells the header from a title above it,
 // and picks the separator, the sheet, or the array inside a JSON object. If it is "",
-// the first row is the header. name is for errors, and its extension hints at the format.
+// the first record is the header. name is for errors, and its extension hints at the format.
 func Scan(name string, data []byte, column string) iter.Seq2[Record, error] {
 	return scan(name, data, column, readDelimited)
 }

@@ -14,11 +14,11 @@ var textMark = regexp.MustCompile(`^'([\s\p{Z}]*[-=+@＝＋－＠])|(;)'("*[-=+@
 
 func (h heading) holdsResults() bool {
 	columns := strings.Split(ResultColumns, ",")
-	return slices.EqualFunc(h.cells[:min(len(h.cells), len(columns))], columns, sameName)
+	return slices.EqualFunc(h.fields[:min(len(h.fields), len(columns))], columns, sameName)
 }
 
-func (r row) removeTextMarks() {
-	for i, cell := range r.cells {
-		r.cells[i] = textMark.ReplaceAllString(cell, "$1$2$3")
+func (r rawRecord) removeTextMarks() {
+	for i, field := range r.fields {
+		r.fields[i] = textMark.ReplaceAllString(field, "$1$2$3")
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// ScanTabbed is [Scan] for publishers' files. It reads TSV with a record to each line, since their cells
+// ScanTabbed is [Scan] for publishers' files. It reads TSV with a record to each line, since their fields
 // open and close quotes freely, and removes quotes only if the whole file is quoted by the rules of CSV.
 // A TSV file that has no header with the column has the columns unnamed, if any are given.
 func ScanTabbed(name string, data []byte, column string, unnamed ...string) iter.Seq2[Record, error] {
@@ -26,11 +26,11 @@ func ScanTabbed(name string, data []byte, column string, unnamed ...string) iter
 		if err != nil {
 			return err
 		}
-		for r := range t.rows {
-			if len(r.cells) != len(unnamed) {
-				return t.errorf(r.line, "expected %d cells with tabs between them (%s), and found %d", len(unnamed), strings.Join(unnamed, ", "), len(r.cells))
+		for r := range t.records {
+			if len(r.fields) != len(unnamed) {
+				return t.errorf(r.line, "expected %d cells with tabs between them (%s), and found %d", len(unnamed), strings.Join(unnamed, ", "), len(r.fields))
 			}
-			if !emit(Record{Line: r.line, header: header, values: r.cells}) {
+			if !emit(Record{Line: r.line, header: header, values: r.fields}) {
 				break
 			}
 		}
@@ -40,30 +40,30 @@ func ScanTabbed(name string, data []byte, column string, unnamed ...string) iter
 
 func tabbedTable(name, text string) table {
 	from, quoted := source{name: name, separator: '\t'}, isQuoted(text)
-	return table{from, func(yield func(row) bool) {
+	return table{from, func(yield func(rawRecord) bool) {
 		number := 0
 		for line := range strings.SplitSeq(text, "\n") {
 			number++
-			r := row{line: number, cells: strings.SplitN(line, "\t", maxColumns+1)}
-			if len(r.cells) > maxColumns {
+			r := rawRecord{line: number, fields: strings.SplitN(line, "\t", maxColumns+1)}
+			if len(r.fields) > maxColumns {
 				r.err = from.errorf(number, "the row has more cells than the limit of %d", maxColumns)
 			}
-			for i, cell := range r.cells {
-				if quoted && strings.HasPrefix(cell, `"`) {
-					r.cells[i] = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+			for i, field := range r.fields {
+				if quoted && strings.HasPrefix(field, `"`) {
+					r.fields[i] = strings.ReplaceAll(field[1:len(field)-1], `""`, `"`)
 				}
 			}
-			if r.cells = withoutBlankEnd(r.cells); len(r.cells) > 0 && !yield(r) {
+			if r.fields = withoutBlankEnd(r.fields); len(r.fields) > 0 && !yield(r) {
 				return
 			}
 		}
 	}}
 }
 
-// isQuoted reports whether every cell that holds a quote is enclosed in quotes, with those inside it doubled.
+// isQuoted reports whether every field that holds a quote is enclosed in quotes, with those inside it doubled.
 func isQuoted(text string) bool {
-	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\t' || r == '\n' }) {
-		if strings.Contains(cell, `"`) && (len(cell) < 2 || cell[0] != '"' || closingQuote(cell[1:]) != len(cell)-2) {
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\t' || r == '\n' }) {
+		if strings.Contains(field, `"`) && (len(field) < 2 || field[0] != '"' || closingQuote(field[1:]) != len(field)-2) {
 			return false
 		}
 	}

@@ -7,29 +7,29 @@ import (
 	"strings"
 )
 
-// headerWithin is the number of rows, not counting blank ones, that are searched for the header.
+// headerWithin is the number of records, not counting blank ones, that are searched for the header.
 const headerWithin = 100
 
-// A row has at least one cell that is not blank, and ends in one. A row with an
-// error has the best guess at its cells, since it may only be a title.
-type row struct {
-	line  int
-	cells []string
-	width int // in CSV and TSV, its cells with the blank ones at the end
-	err   error
+// A rawRecord is a [Record], a header or a title. It has at least one field that is not blank, and ends
+// in one. One with an error has the best guess at its fields, since it may only be a title.
+type rawRecord struct {
+	line   int
+	fields []string
+	width  int // in CSV and TSV, its fields with the blank ones at the end
+	err    error
 }
 
-// withoutBlankEnd returns a copy of the cells up to the last that is not blank.
-func withoutBlankEnd(cells []string) []string {
-	for len(cells) > 0 && isBlank(cells[len(cells)-1]) {
-		cells = cells[:len(cells)-1]
+// withoutBlankEnd returns a copy of the fields up to the last that is not blank.
+func withoutBlankEnd(fields []string) []string {
+	for len(fields) > 0 && isBlank(fields[len(fields)-1]) {
+		fields = fields[:len(fields)-1]
 	}
-	return slices.Clone(cells)
+	return slices.Clone(fields)
 }
 
-func (r row) filled() (count int) {
-	for _, cell := range r.cells {
-		if !isBlank(cell) {
+func (r rawRecord) filled() (count int) {
+	for _, field := range r.fields {
+		if !isBlank(field) {
 			count++
 		}
 	}
@@ -39,20 +39,20 @@ func (r row) filled() (count int) {
 // A table is one sheet, or a text as one separator splits it.
 type table struct {
 	source
-	rows iter.Seq[row] // starts from the top each time
+	records iter.Seq[rawRecord] // starts from the top each time
 }
 
-// A heading is a row that may be its table's header.
+// A heading is a record that may be its table's header.
 type heading struct {
 	table
-	row
+	rawRecord
 }
 
-// headings returns the table's first rows: those that have the column, and the others.
-// Every row has the column "".
+// headings returns the table's first records: those that have the column, and the others.
+// Every record has the column "".
 func (t table) headings(column string) (with, without []heading) {
-	for r := range t.rows {
-		if column == "" || slices.ContainsFunc(r.cells, func(cell string) bool { return fold(cell) == column }) {
+	for r := range t.records {
+		if column == "" || slices.ContainsFunc(r.fields, func(field string) bool { return fold(field) == column }) {
 			with = append(with, heading{t, r})
 		} else {
 			without = append(without, heading{t, r})
@@ -64,43 +64,43 @@ func (t table) headings(column string) (with, without []heading) {
 	return with, without
 }
 
-// missingColumn lists the cells of the likeliest header: the first row that has several,
-// as a title has one. Where no row has any, the file is empty, and that is not its error.
-func missingColumn(column string, rows []heading) error {
-	if len(rows) == 0 {
+// missingColumn lists the fields of the likeliest header: the first record that has several,
+// as a title has one. Where no record has any, the file is empty, and that is not its error.
+func missingColumn(column string, headings []heading) error {
+	if len(headings) == 0 {
 		return nil
 	}
-	likeliest := rows[max(0, slices.IndexFunc(rows, func(h heading) bool { return h.filled() > 1 }))]
+	likeliest := headings[max(0, slices.IndexFunc(headings, func(h heading) bool { return h.filled() > 1 }))]
 	if likeliest.err != nil {
 		return likeliest.err
 	}
-	return likeliest.missing(likeliest.line, column, likeliest.cells)
+	return likeliest.missing(likeliest.line, column, likeliest.fields)
 }
 
-// read emits the rows below the heading.
+// read emits the records below the heading.
 func (h heading) read(emit func(Record) bool) error {
-	header, err := h.header(h.line, h.cells)
+	header, err := h.header(h.line, h.fields)
 	if err != nil {
 		return err
 	}
 	shifts, marked := newShiftCheck(h), h.holdsResults()
-	for r := range h.rows {
+	for r := range h.records {
 		switch {
 		case r.line < h.line:
 		case r.err != nil:
 			return r.err
-		case slices.EqualFunc(r.cells, h.cells, sameName): // the header, or its copy where files were joined
-		case len(r.cells) > len(h.cells):
+		case slices.EqualFunc(r.fields, h.fields, sameName): // the header, or its copy where files were joined
+		case len(r.fields) > len(h.fields):
 			advice := "name its column"
 			if !h.isSheet {
 				advice += fmt.Sprintf(", or put double quotes around a cell that holds %q", h.separator)
 			}
-			return h.errorf(r.line, "the row has more cells than the header: %.40q is past the last column; %s", r.cells[len(r.cells)-1], advice)
+			return h.errorf(r.line, "the row has more cells than the header: %.40q is past the last column; %s", r.fields[len(r.fields)-1], advice)
 		default:
 			if marked {
 				r.removeTextMarks()
 			}
-			if err := shifts.refuse(r); err != nil || !emit(Record{Line: r.line, header: header, values: r.cells}) {
+			if err := shifts.refuse(r); err != nil || !emit(Record{Line: r.line, header: header, values: r.fields}) {
 				return err
 			}
 		}
@@ -109,8 +109,8 @@ func (h heading) read(emit func(Record) bool) error {
 }
 
 // sameName is quick to tell a question from a name.
-func sameName(cell, name string) bool {
-	return len(cell) < 2*len(name)+8 && fold(cell) == fold(name)
+func sameName(field, name string) bool {
+	return len(field) < 2*len(name)+8 && fold(field) == fold(name)
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")

@@ -56,7 +56,7 @@ func readWorkbook(name string, data []byte, column string, emit func(Record) boo
 	defer cancel()
 	check, checked := newSheetCheck(header.source, book, sheets[0]), make(chan error, 1)
 	go func() { checked <- check.run(ctx) }()
-	header.rows = header.withMerges(mergesIn(check.xml), column)
+	header.records = header.withMerges(mergesIn(check.xml), column)
 	wanted := true
 	err = header.read(func(r Record) bool {
 		wanted = emit(r)
@@ -112,30 +112,30 @@ func verify(part *zip.File) error {
 
 func sheetTable(name string, book *excelize.File, sheet string) table {
 	from := source{name: name + ", sheet " + quoteSome([]string{sheet}), isSheet: true}
-	return table{from, func(yield func(row) bool) {
-		rows, err := book.Rows(sheet)
+	return table{from, func(yield func(rawRecord) bool) {
+		cursor, err := book.Rows(sheet)
 		line, size := 0, 0
-		for err == nil && rows.Next() {
+		for err == nil && cursor.Next() {
 			line++
-			var cells []string
-			cells, err = rows.Columns()
-			for i, cell := range cells {
-				cells[i] = WithUnixBreaks(wholeValue(cell))
-				size += len(cell) + fieldBytes
+			var fields []string
+			fields, err = cursor.Columns()
+			for i, field := range fields {
+				fields[i] = WithUnixBreaks(wholeValue(field))
+				size += len(field) + fieldBytes
 			}
 			if size > MaxBytes { // cells can share one long text, or be far apart
-				yield(row{line: line, err: tooLarge(name+", once unpacked,", MaxBytes)})
+				yield(rawRecord{line: line, err: tooLarge(name+", once unpacked,", MaxBytes)})
 				return
 			}
-			if cells = withoutBlankEnd(cells); err == nil && len(cells) > 0 && !yield(row{line: line, cells: cells}) {
+			if fields = withoutBlankEnd(fields); err == nil && len(fields) > 0 && !yield(rawRecord{line: line, fields: fields}) {
 				return
 			}
 		}
 		if err == nil {
-			err = rows.Close()
+			err = cursor.Close()
 		}
 		if err != nil {
-			yield(row{line: line + 1, err: from.errorf(line+1, "the workbook is damaged: %w", err)})
+			yield(rawRecord{line: line + 1, err: from.errorf(line+1, "the workbook is damaged: %w", err)})
 		}
 	}}
 }

@@ -33,27 +33,27 @@ func mergesIn(sheet []byte) (merges []merge) {
 	return merges
 }
 
-// withMerges returns the rows with a merged cell's value in each that it spans.
+// withMerges returns the records with a merged cell's value in each that it spans.
 // The column that makes a row a record is left out, so that none is read twice.
-func (h heading) withMerges(merges []merge, column string) iter.Seq[row] {
+func (h heading) withMerges(merges []merge, column string) iter.Seq[rawRecord] {
 	merges = slices.DeleteFunc(merges, func(m merge) bool {
-		return m.top <= h.line || m.column >= len(h.cells) || fold(h.cells[m.column]) == column
+		return m.top <= h.line || m.column >= len(h.fields) || fold(h.fields[m.column]) == column
 	})
 	if len(merges) == 0 {
-		return h.rows
+		return h.records
 	}
-	return func(yield func(row) bool) {
-		ahead, values, until := merges, make([]string, len(h.cells)), make([]int, len(h.cells))
-		for r := range h.rows {
+	return func(yield func(rawRecord) bool) {
+		ahead, values, until := merges, make([]string, len(h.fields)), make([]int, len(h.fields))
+		for r := range h.records {
 			for ; len(ahead) > 0 && ahead[0].top <= r.line; ahead = ahead[1:] {
-				if m := ahead[0]; m.top == r.line && m.column < len(r.cells) {
-					values[m.column], until[m.column] = r.cells[m.column], m.bottom
+				if m := ahead[0]; m.top == r.line && m.column < len(r.fields) {
+					values[m.column], until[m.column] = r.fields[m.column], m.bottom
 				}
 			}
 			for i, bottom := range until {
 				if r.line <= bottom {
-					r.cells = append(r.cells, make([]string, max(0, i+1-len(r.cells)))...)
-					r.cells[i] = values[i]
+					r.fields = append(r.fields, make([]string, max(0, i+1-len(r.fields)))...)
+					r.fields[i] = values[i]
 				}
 			}
 			if !yield(r) {
