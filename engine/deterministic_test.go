@@ -6,11 +6,11 @@ import (
 	"reflect"
 	"sync"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
@@ -26,9 +26,9 @@ func TestADeterministicQuestionIsAsIfAlone(t *testing.T) {
 			NoReuse: rapid.IntRange(0, 5).Draw(t, "no reuse") == 5,
 		}
 		ask := func(tr tree, m engine.Model) []any {
-			ctx, end := tenancy.Ask(context.Background())
+			_, end := engine.BeginQuestion()
 			defer end()
-			said, _ := tr.grow(ctx, m)
+			said, _ := tr.grow(context.Background(), m)
 			return said
 		}
 		shared, got := fake(t, o), make([][]any, len(forest))
@@ -59,9 +59,9 @@ func TestWithoutDeterminismEarlierWorkShows(t *testing.T) {
 func TestAQuestionCanGiveUpWaitingForAnother(t *testing.T) {
 	f := fake(t, options{Deterministic: true})
 	requests := []engine.ScoreRequest{{Prompt: engine.Text("?"), Labels: []string{"a"}}}
-	holder, end := tenancy.Ask(t.Context())
+	_, end := engine.BeginQuestion()
 	defer end()
-	if _, err := f.Score(holder, requests); err != nil {
+	if _, err := f.Score(t.Context(), requests); err != nil {
 		t.Fatal(err)
 	}
 	waiter, cancel := context.WithCancel(t.Context())
@@ -74,4 +74,26 @@ func TestAQuestionCanGiveUpWaitingForAnother(t *testing.T) {
 	if err := <-waited; !errors.Is(err, context.Canceled) || f.Rows() != 1 {
 		t.Errorf("got %v after %d rows", err, f.Rows())
 	}
+}
+
+func TestAScopeCarriesItsQuestionUntilThatEnds(t *testing.T) {
+	f := fake(t, options{Deterministic: true})
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	computed := func(scope *engine.Scope) (rows int) {
+		var elsewhere sync.WaitGroup
+		elsewhere.Go(func() {
+			results, err := f.Score(ctx, []engine.ScoreRequest{{Prompt: engine.Text("abc"), Scope: scope, Labels: []string{"a"}}})
+			if err == nil {
+				rows = results[0].Usage.Computed
+			}
+		})
+		elsewhere.Wait()
+		return rows
+	}
+	question, end := engine.BeginQuestion()
+	scope := question.Adopt(new(engine.Scope))
+	within := []int{computed(scope), computed(scope)}
+	end()
+	testkit.Equal(t, append(within, computed(scope), computed(nil)), []int{3, 1, 3, 3})
 }

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/badinput/recovered"
 )
 
@@ -21,6 +20,7 @@ var ErrClosed = errors.New("the model is closed")
 // An Engine is a [Model] over one KV cache. Concurrent calls share its batches.
 type Engine struct {
 	backend backend.Backend
+	serving backend.Turn // held by the question that a deterministic engine serves
 
 	mutex sync.Mutex
 	inbox []func(*scheduler)
@@ -36,7 +36,7 @@ type Engine struct {
 // New starts an engine, which takes over the backend. It serves the packages
 // engine/llama and engine/enginetest; other programs get their engines from those.
 func New(b backend.Backend) *Engine {
-	e := &Engine{backend: b, wake: make(chan struct{}, 1), stopping: make(chan struct{}), loopEnded: make(chan struct{})}
+	e := &Engine{backend: b, serving: make(backend.Turn, 1), wake: make(chan struct{}, 1), stopping: make(chan struct{}), loopEnded: make(chan struct{})}
 	go e.loop()
 	return e
 }
@@ -56,6 +56,11 @@ func (e *Engine) Close() error {
 	})
 	return nil
 }
+
+// BeginRun lets runs use one engine in turn, each at the cost that it would have alone. An idle
+// preamble slows attention, and outlasts the branches of questions in flight. So at its next call
+// the engine drops all that it has cached, except what that call's own preambles consist of.
+func (e *Engine) BeginRun() { e.post(func(s *scheduler) { s.newRun = true }) }
 
 // loop is the only goroutine that touches the scheduler, the cache and the context.
 func (e *Engine) loop() {
@@ -92,9 +97,7 @@ func (e *Engine) takeTurn(s *scheduler) error {
 		message(s)
 	}
 	err := s.step()
-	if s.gauge != nil {
-		s.gauge.Cells.Store(int64(s.cache.Used().Cells))
-	}
+	s.watcher.Cached(s.cache.Used().Cells)
 	return err
 }
 
@@ -148,9 +151,9 @@ func (e *Engine) withReader(read func(*reader)) error {
 	return nil
 }
 
-// run turns each of n requests into jobs, and returns once all are done. After an
-// error the loop may still be writing their results, so the caller must not read them.
-func (e *Engine) run(ctx context.Context, n int, jobsOf func(r *reader, request int) []*job) error {
+// run turns each of n requests into jobs, and returns their paths once all are done. After
+// an error the loop may still be writing their results, so the caller must not read them.
+func (e *Engine) run(ctx context.Context, n int, jobsOf func(r *reader, request int) []*job) ([][]Path, error) {
 	requests := make([][]*job, n)
 	err := e.withReader(func(r *reader) {
 		for i := range requests {
@@ -159,15 +162,16 @@ func (e *Engine) run(ctx context.Context, n int, jobsOf func(r *reader, request 
 	})
 	jobs := slices.Concat(requests...)
 	if err := cmp.Or(ctx.Err(), err); err != nil || len(jobs) == 0 {
-		return err
+		return nil, err
 	}
 	c := &call{ctx: ctx, unfinished: len(jobs), done: make(chan struct{})}
 	if e.backend.Deterministic {
-		ctx, end := tenancy.Ask(ctx) // a call outside any question is one of its own
-		defer end()
-		if c.question, err = tenancy.Alone(ctx); err != nil {
-			return err
+		question, unlock, err := e.lock(ctx, jobs[0].scope)
+		if err != nil {
+			return nil, err
 		}
+		defer unlock()
+		c.question = question
 	}
 	e.post(func(s *scheduler) { s.admit(c, jobs) })
 	select {
@@ -177,13 +181,14 @@ func (e *Engine) run(ctx context.Context, n int, jobsOf func(r *reader, request 
 	}
 	switch {
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return nil, ctx.Err()
 	case e.isStopping():
-		return e.whyClosed()
+		return nil, e.whyClosed()
 	}
-	for _, jobs := range requests {
-		settleUsage(jobs)
-		reportPaths(ctx, jobs)
+	paths := make([][]Path, n)
+	for i, jobs := range requests {
+		countReused(jobs)
+		paths[i] = pathsOf(jobs)
 	}
-	return c.err
+	return paths, c.err
 }

@@ -4,15 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
-	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
 // A call is the jobs of one Sample or Score.
 type call struct {
 	ctx        context.Context
-	question   *tenancy.Question // nil unless the engine is deterministic
+	question   *Question // nil unless the engine is deterministic
 	unfinished int
 	err        error
 	done       chan struct{} // closed when the last job has retired
@@ -27,7 +25,7 @@ type job struct {
 	preamble int     // how many of them to keep cached for other scopes
 	snapshot []token // what to restore or save if those are not cached; may be nil
 	saves    bool    // the job only computes a snapshot's tokens, to save them
-	founds   bool    // the job only computes a base, and runs alone
+	pins     bool    // the job only computes a preamble, to pin it, and runs alone
 	scope    *Scope
 	usage    *Usage // the request's, shared by its jobs
 
@@ -54,8 +52,8 @@ func (r *reader) newJob(prompt []token, scope *Scope, usage *Usage, next func(*p
 
 func (j *job) missing() []token { return j.tokens[j.held:] }
 
-// settleUsage derives Reused for the finished jobs of one request.
-func settleUsage(jobs []*job) {
+// countReused derives Reused for the finished jobs of one request.
+func countReused(jobs []*job) {
 	alone := 0
 	for _, j := range jobs {
 		alone += len(j.tokens)
@@ -66,8 +64,9 @@ func settleUsage(jobs []*job) {
 	}
 }
 
-func reportPaths(ctx context.Context, finished []*job) {
+func pathsOf(finished []*job) (paths []Path) {
 	for _, j := range finished {
-		tokenpath.Report(ctx, tokenpath.Path{Scope: j.scope, Tokens: j.tokens, Preamble: j.preamble, Prompt: j.prompt})
+		paths = append(paths, Path{Tokens: j.tokens, Preamble: j.preamble, Prompt: j.prompt})
 	}
+	return paths
 }

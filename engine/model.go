@@ -47,6 +47,7 @@ type Sampling struct {
 type SampleResult struct {
 	Rollouts []Rollout // in the order of the seeds
 	Usage    Usage
+	Paths    []Path
 	Err      error
 }
 
@@ -94,6 +95,7 @@ type ScoreRequest struct {
 type ScoreResult struct {
 	LogProbs []float64 // in the order of the labels; natural logs, over the whole vocabulary
 	Usage    Usage
+	Paths    []Path
 	Err      error
 }
 
@@ -112,6 +114,14 @@ type Usage struct {
 
 	PreambleComputed int           // the computed rows that lie in the preamble
 	PreambleTime     time.Duration // their share of their batches' time, and the time to restore a snapshot
+}
+
+// A Path is the tokens of one rollout, or of the way to a label, that needed a row, whoever computed it.
+// A search charges a request by its paths. It estimates them from the texts if a model, like a server, gives none.
+type Path struct {
+	Tokens   []int32 // nobody may change them
+	Preamble int     // how many of them are the preamble's
+	Prompt   int     // how many of them are the prompt's
 }
 
 // A TooLongError is the error of a request whose prompt does not fit.

@@ -12,12 +12,15 @@ import (
 // Sample implements [Model].
 func (e *Engine) Sample(ctx context.Context, requests []SampleRequest) ([]SampleResult, error) {
 	results := make([]SampleResult, len(requests))
-	err := e.run(ctx, len(requests), func(r *reader, i int) (jobs []*job) {
+	paths, err := e.run(ctx, len(requests), func(r *reader, i int) (jobs []*job) {
 		jobs, results[i].Err = r.rollouts(requests[i], &results[i])
 		return jobs
 	})
 	if err != nil {
 		return nil, err
+	}
+	for i := range paths {
+		results[i].Paths = paths[i]
 	}
 	return results, nil
 }

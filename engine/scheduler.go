@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
-	"github.com/stepbeam/stepbeam/internal/backend/probe"
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -35,16 +32,16 @@ type cache interface {
 // oldest always advances and all finish.
 type scheduler struct {
 	*backend.Backend
-	cache  cache
-	jobs   []*job
-	parked map[*Scope][]kvcache.Branch // has a key for each open scope seen
-	post   func(func(*scheduler))
-	tenant tenancy.Tenant // of the latest call
-	gauge  *probe.Gauge   // of the latest call that had one
+	cache   cache
+	jobs    []*job
+	parked  map[*Scope][]kvcache.Branch // has a key for each open scope seen
+	post    func(func(*scheduler))
+	watcher Watcher
+	newRun  bool // the next call is a run's first
 
 	// A deterministic engine's.
-	question *tenancy.Question // of the latest call
-	base     base
+	question *Question // of the latest call
+	pinned   pinnedPreamble
 }
 
 // A batch notes whom the queued rows are for.
@@ -59,7 +56,7 @@ type waiter struct {
 }
 
 func newScheduler(b *backend.Backend, post func(func(*scheduler))) *scheduler {
-	s := &scheduler{Backend: b, parked: map[*Scope][]kvcache.Branch{}, post: post}
+	s := &scheduler{Backend: b, parked: map[*Scope][]kvcache.Branch{}, post: post, watcher: unwatched{}}
 	switch options := (kvcache.Options{Capacity: b.Capacity}); {
 	case b.NoReuse:
 		s.cache = kvcache.NewNaive(b.Context, options)
@@ -97,17 +94,16 @@ func (s *scheduler) step() error {
 // admit queues a call's jobs. They take hold of what they continue before their
 // scopes let go of the rest.
 func (s *scheduler) admit(c *call, jobs []*job) {
-	s.gauge = cmp.Or(probe.GaugeOf(c.ctx), s.gauge)
-	switch tenant := tenancy.Of(c.ctx); {
+	switch {
 	case c.question != s.question:
-		s.question, s.tenant = c.question, tenant
+		s.question = c.question
 		s.startAfresh(c, jobs)
-	case tenant != s.tenant:
-		s.tenant = tenant
+	case s.newRun && !s.Deterministic:
+		s.newRun = false
 		s.keepOnlyPreambles(jobs)
 	}
 	for _, j := range jobs {
-		if j.call = c; !s.isFounding() {
+		if j.call = c; !s.isPinning() {
 			s.follow(j)
 		}
 	}
@@ -152,7 +148,7 @@ func (s *scheduler) follow(j *job) {
 
 // running returns the oldest jobs. More than there are sequences would only preempt each other.
 func (s *scheduler) running() []*job {
-	if s.isFounding() {
+	if s.isPinning() {
 		return s.jobs[:1]
 	}
 	return s.jobs[:min(len(s.jobs), s.Capacity.Sequences)]
@@ -195,7 +191,7 @@ func (s *scheduler) reserve(i int) bool {
 		if last := len(younger) - 1; last >= 0 {
 			s.letGo(younger[last])
 			younger = younger[:last]
-		} else if i > 0 || !s.dropBase() {
+		} else if i > 0 || !s.unpin() {
 			return false
 		}
 	}
@@ -216,7 +212,7 @@ func (s *scheduler) decode(b batch) error {
 			logitRows++
 		}
 	}
-	probe.From(s.jobs[0].call.ctx).Decoded(len(rows), logitRows, took)
+	s.watcher.Decoded(len(rows), logitRows, took)
 	perRow := took / time.Duration(len(rows))
 	for usage, n := range b.preambleRows {
 		usage.PreambleComputed += n
@@ -234,7 +230,7 @@ func (s *scheduler) advance(b batch, predictions []*prediction) {
 			w.job.tokens = append(w.job.tokens, next)
 		} else {
 			w.job.done = true
-			probe.From(w.job.call.ctx).Finished(w.job.tokens)
+			s.watcher.Finished(w.job.tokens)
 		}
 	}
 }
@@ -275,7 +271,7 @@ func (s *scheduler) failAll(err error) {
 		j.call.err = err
 		s.letGo(j)
 	}
-	s.dropBase()
+	s.unpin()
 	s.cache.Clear()
 	s.retire()
 }

@@ -1,6 +1,9 @@
 package engine
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // A Scope groups the requests of one question, or of one client's call.
 //
@@ -14,6 +17,7 @@ type Scope struct {
 	mutex    sync.Mutex
 	closed   bool
 	releases []func()
+	question atomic.Pointer[Question] // that adopted it, if any
 }
 
 // Close frees every cell that only this scope used, preambles excepted.

@@ -12,12 +12,15 @@ import (
 // Score implements [Model].
 func (e *Engine) Score(ctx context.Context, requests []ScoreRequest) ([]ScoreResult, error) {
 	results := make([]ScoreResult, len(requests))
-	err := e.run(ctx, len(requests), func(r *reader, i int) (jobs []*job) {
+	paths, err := e.run(ctx, len(requests), func(r *reader, i int) (jobs []*job) {
 		jobs, results[i].Err = r.scorers(requests[i], &results[i])
 		return jobs
 	})
 	if err != nil {
 		return nil, err
+	}
+	for i := range paths {
+		results[i].Paths = paths[i]
 	}
 	return results, nil
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 	"time"
-
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 )
 
 // Assess has the solver's scorer, or else [Verdict], rate some whole chains for a problem, whatever the
@@ -21,9 +19,7 @@ func (s Solver) Assess(ctx context.Context, problem Problem, chains []Chain) ([]
 	}
 	a := s.newAttempt(problem)
 	a.Scorer, a.Settings.JudgeWeight = scorer, s.Settings.JudgeWeight
-	ctx, end := tenancy.Ask(ctx)
-	defer end()
-	defer a.judgeScope.Close()
+	defer a.beginQuestion()()
 	start := time.Now()
 
 	chains = slices.Clone(chains)

@@ -2,50 +2,67 @@ package search
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 )
 
-// A chargedModel adds each of one question's calls to its [Cost]. A model
-// that reports no tokens, as a server does not, is charged by its texts.
+// A chargedModel makes each call part of an attempt's question, and adds it to the attempt's [Cost].
 type chargedModel struct {
-	model  engine.Model
-	cost   *Cost
-	judges bool
-	ledger ledger
+	model   engine.Model
+	attempt *attempt
+	judges  bool
+
+	charging sync.Mutex // a scorer may call the judge from several goroutines
+	ledger   ledger
 }
 
-func (m *chargedModel) Sample(ctx context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, err error) {
-	paths := tokenpath.Collect(ctx, func(ctx context.Context) { results, err = m.model.Sample(ctx, requests) })
-	needs := needsOfTokens(paths)
+func (m *chargedModel) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
+	requests = slices.Clone(requests)
+	for i, r := range requests {
+		requests[i].Scope = m.attempt.question.Adopt(r.Scope)
+	}
+	results, err := m.model.Sample(ctx, requests)
+	m.charging.Lock()
+	defer m.charging.Unlock()
+	var needs []need
 	for i, result := range results {
-		if m.cost.addUsage(result.Usage); len(paths) == 0 && result.Err == nil {
-			needs = append(needs, needsOfText(requests[i].Scope, requests[i].Prompt, result.Usage, result.Rollouts)...)
+		if m.attempt.cost.addUsage(result.Usage); result.Err == nil {
+			needs = append(needs, needsOf(requests[i].Scope, requests[i].Prompt, result)...)
 		}
 	}
-	m.cost.ChargedTokens += m.ledger.charge(needs)
+	m.attempt.cost.ChargedTokens += m.ledger.charge(needs)
 	return results, err
 }
 
-func (m *chargedModel) Score(ctx context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, err error) {
-	paths := tokenpath.Collect(ctx, func(ctx context.Context) { results, err = m.model.Score(ctx, requests) })
-	needs := needsOfTokens(paths)
-	for i, result := range results {
-		if m.cost.addUsage(result.Usage); m.judges && result.Err == nil {
-			m.cost.JudgeTokens += result.Usage.Prompt - result.Usage.Preamble
-		}
-		if len(paths) == 0 && result.Err == nil {
-			needs = append(needs, needsOfText(requests[i].Scope, requests[i].Prompt, result.Usage, nil)...)
-		}
+func (m *chargedModel) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
+	requests = slices.Clone(requests)
+	for i, r := range requests {
+		requests[i].Scope = m.attempt.question.Adopt(r.Scope)
 	}
-	m.cost.ChargedTokens += m.ledger.charge(needs)
+	results, err := m.model.Score(ctx, requests)
+	m.charging.Lock()
+	defer m.charging.Unlock()
+	var needs []need
+	for i, result := range results {
+		if m.attempt.cost.addUsage(result.Usage); result.Err != nil {
+			continue
+		} else if m.judges {
+			m.attempt.cost.JudgeTokens += result.Usage.Prompt - result.Usage.Preamble
+		}
+		needs = append(needs, needsOf(requests[i].Scope, requests[i].Prompt, engine.SampleResult{Usage: result.Usage, Paths: result.Paths})...)
+	}
+	m.attempt.cost.ChargedTokens += m.ledger.charge(needs)
 	return results, err
 }
 
-func needsOfTokens(paths []tokenpath.Path) (needs []need) {
-	for _, path := range paths {
-		scope, _ := path.Scope.(*engine.Scope)
+// needsOf goes by a result's tokens, or by its texts if the model, like a server, reports none.
+func needsOf(scope *engine.Scope, prompt engine.Prompt, result engine.SampleResult) (needs []need) {
+	if len(result.Paths) == 0 {
+		return needsOfText(scope, prompt, result.Usage, result.Rollouts)
+	}
+	for _, path := range result.Paths {
 		var p prefix
 		for i, token := range path.Tokens {
 			if p = p.then(token); i >= path.Preamble {

@@ -57,7 +57,6 @@ func (l *ledger) charge(needs []need) int {
 		}
 		used[n.scope][n.prefix] = true
 	}
-	delete(used, nil)
 	for scope, prefixes := range used {
 		l.keep(scope, prefixes)
 	}

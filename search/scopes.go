@@ -7,6 +7,18 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 )
 
+// beginQuestion makes the attempt's calls one question. Its end frees what they left cached.
+func (a *attempt) beginQuestion() (end func()) {
+	question, endQuestion := engine.BeginQuestion()
+	a.question = question
+	return func() {
+		a.lazyScopes.keepOnly(nil)
+		a.judgeScope.Close()
+		a.generatorScope.Close()
+		endQuestion()
+	}
+}
+
 // scopesByText keeps the judge's rows for each chain in a scope of its own. A
 // scope keeps only what its latest call used, so with a single one, the second
 // call of a step would lose the rows of the first, and the first those of the

@@ -106,6 +106,7 @@ func (a *attempt) rate(ctx context.Context, candidates []Candidate) ([]Rating, e
 	}
 	for i := range candidates {
 		candidates[i].Problem, candidates[i].Judge = &a.problem, a.Judge
+		a.question.Adopt(candidates[i].Scope)
 	}
 	ratings, err := a.Scorer.Rate(ctx, candidates)
 	if err != nil {

@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 )
 
 // A Solver holds what stays the same between problems. Solve may run concurrently.
 //
-// Observe, Scorer and [Problem.Judge] may call a model. A deterministic one takes such a call as part of
-// the question if it is made on the hook's own goroutine, and otherwise has it wait for Solve to end.
+// Observe, Scorer and a [Problem]'s functions may call a model. A call is part of the question if it is made
+// on Solve's goroutine, to [Candidate.Judge], or in [Candidate.Scope]. Any other call to a deterministic model
+// that the question has used waits for Solve to end, and so does another Solve on any deterministic model.
 type Solver struct {
 	Generator engine.Model
 	Judge     engine.Model // for the scorer to ask; if nil, the generator judges
@@ -75,11 +75,7 @@ func (s Solver) Solve(ctx context.Context, problem Problem) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, end := tenancy.Ask(ctx)
-	defer end()
-	defer a.generatorScope.Close()
-	defer a.judgeScope.Close()
-	defer a.lazyScopes.keepOnly(nil)
+	defer a.beginQuestion()()
 
 	start := time.Now()
 	result, err := a.method.solve(a, ctx)
@@ -100,6 +96,7 @@ type attempt struct {
 	lastID  int
 	calls   int // of the generator for corrected chains, each of which has its own random streams
 
+	question                   *engine.Question
 	generatorScope, judgeScope engine.Scope
 	lazyScopes                 scopesByText // in place of judgeScope, with LazyJudge
 	readings                   map[readingKey]Reading
@@ -130,7 +127,7 @@ func (s Solver) newAttempt(problem Problem) *attempt {
 		Solver: s, problem: problem, method: s.Settings.Method.entry(),
 		lazyScopes: scopesByText{}, readings: map[readingKey]Reading{}, longStarts: map[int]bool{},
 	}
-	a.Generator, a.Judge = &chargedModel{model: s.Generator, cost: &a.cost}, &chargedModel{model: s.Judge, cost: &a.cost, judges: true}
+	a.Generator, a.Judge = &chargedModel{model: s.Generator, attempt: a}, &chargedModel{model: s.Judge, attempt: a, judges: true}
 	return a
 }
 

@@ -132,6 +132,7 @@ func (s *session) load(from setup, pool *modelPool) error {
 	if err != nil {
 		return err
 	}
+	generator.BeginRun() // so that what a pooled model has cached cannot change this session's cost
 	s.Generator, s.info = generator, generator.Info()
 	if err := checkMarks(generator, from.marks); err != nil {
 		return err
@@ -140,9 +141,14 @@ func (s *session) load(from setup, pool *modelPool) error {
 		note("%s has %s memory, which forks only at checkpoints, so a search computes each step that it keeps twice", from.generator.Name, s.info.Memory)
 	}
 	if s.Settings.Method.Guided() || from.judge.Path != "" {
-		s.Judge, err = pool.openJudge(from.judge)
+		judge, err := pool.openJudge(from.judge)
+		if err != nil {
+			return err
+		}
+		judge.BeginRun()
+		s.Judge = judge
 	}
-	return err
+	return nil
 }
 
 func (s *session) close() {

@@ -5,7 +5,6 @@
 package llama
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -21,7 +20,7 @@ import (
 
 // A Model is one KV cache over a GGUF's weights.
 type Model struct {
-	engine  *engine.Engine
+	*engine.Engine
 	weights *weights
 	info    Info
 	closed  sync.Once
@@ -85,19 +84,6 @@ func Open(path string, options Options) (*Model, error) {
 	return w.newModel(options.Judge)
 }
 
-// Sample implements [engine.Model].
-func (m *Model) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
-	return m.engine.Sample(ctx, requests)
-}
-
-// Score implements [engine.Model].
-func (m *Model) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
-	return m.engine.Score(ctx, requests)
-}
-
-// Tokenize returns the token ids that the model sees for a prompt, BOS included.
-func (m *Model) Tokenize(prompt engine.Prompt) ([]int32, error) { return m.engine.Tokenize(prompt) }
-
 // Info returns what the options came to on this machine.
 func (m *Model) Info() Info { return m.info }
 
@@ -112,7 +98,7 @@ func (m *Model) Sibling() (*Model, error) { return m.weights.newModel(true) }
 // Close interrupts the calls in flight, frees the model's memory, and waits for
 // a snapshot that is being written.
 func (m *Model) Close() error {
-	err := m.engine.Close()
+	err := m.Engine.Close()
 	m.closed.Do(m.weights.release)
 	return err
 }
@@ -141,7 +127,7 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 		logSum = kernels.LogSum(info.Kernels)
 	}
 	w.users.Add(1)
-	return &Model{weights: w, info: info, engine: engine.New(backend.Backend{
+	return &Model{weights: w, info: info, Engine: engine.New(backend.Backend{
 		Context:       kv,
 		Vocabulary:    w.vocabulary,
 		Snapshots:     own.Snapshots.store(kv, info, options),

@@ -12,17 +12,22 @@ import (
 )
 
 // textOnly is a model that, like a server, tells its caller no tokens.
-type textOnly struct {
-	engine.Model
-	t *testing.T
+type textOnly struct{ engine.Model }
+
+func (m textOnly) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
+	results, err := m.Model.Sample(ctx, requests)
+	for i := range results {
+		results[i].Paths = nil
+	}
+	return results, err
 }
 
-func (m textOnly) Sample(_ context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
-	return m.Model.Sample(m.t.Context(), requests)
-}
-
-func (m textOnly) Score(_ context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
-	return m.Model.Score(m.t.Context(), requests)
+func (m textOnly) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
+	results, err := m.Model.Score(ctx, requests)
+	for i := range results {
+		results[i].Paths = nil
+	}
+	return results, err
 }
 
 type circumstances struct {
@@ -49,7 +54,7 @@ func costsUnder(t *testing.T, method search.Method, c circumstances) map[string]
 		fake := enginetest.NewFake(c.fake)
 		t.Cleanup(func() { testkit.NoError(t, fake.Close()) })
 		if c.served {
-			return textOnly{fake, t}
+			return textOnly{fake}
 		}
 		return fake
 	}

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"net/http"
 	"strconv"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/probe"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -66,33 +64,21 @@ func (m *metrics) spend(c search.Cost) {
 	}
 }
 
-// watch returns the model with its cells and batches measured.
-func (m *metrics) watch(name string, model engine.Model) engine.Model {
-	w := &watched{model: model, batches: m.batches.WithLabelValues(name)}
-	m.factory.NewGaugeFunc(prometheus.GaugeOpts{
+// watch measures a model's cells and batches. A model on another server shows none.
+func (m *metrics) watch(name string, model engine.Model) {
+	w := watcher{batches: m.batches.WithLabelValues(name), cells: m.factory.NewGauge(prometheus.GaugeOpts{
 		Name: "stepbeam_cache_cells", Help: "Cells in use in a model's KV cache.", ConstLabels: prometheus.Labels{"model": name},
-	}, func() float64 { return float64(w.gauge.Cells.Load()) })
-	return w
+	})}
+	if local, ok := model.(interface{ Watch(engine.Watcher) }); ok {
+		local.Watch(w)
+	}
 }
 
-// A watched model is its own engine's [probe.Probe].
-type watched struct {
-	model   engine.Model
-	gauge   probe.Gauge
+type watcher struct {
 	batches prometheus.Observer
+	cells   prometheus.Gauge
 }
 
-func (w *watched) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
-	return w.model.Sample(w.attach(ctx), requests)
-}
-
-func (w *watched) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
-	return w.model.Score(w.attach(ctx), requests)
-}
-
-func (w *watched) attach(ctx context.Context) context.Context {
-	return probe.WithGauge(probe.With(ctx, w), &w.gauge)
-}
-
-func (w *watched) Decoded(rows, _ int, _ time.Duration) { w.batches.Observe(float64(rows)) }
-func (w *watched) Finished([]int32)                     {}
+func (w watcher) Decoded(rows, _ int, _ time.Duration) { w.batches.Observe(float64(rows)) }
+func (w watcher) Finished([]int32)                     {}
+func (w watcher) Cached(cells int)                     { w.cells.Set(float64(cells)) }

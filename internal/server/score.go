@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -74,16 +73,14 @@ func (s *Server) score(x *exchange) error {
 
 func (s *Server) scoresOf(ctx context.Context, r engine.ScoreRequest) (scores, error) {
 	start := time.Now()
-	var results []engine.ScoreResult
-	var err error
-	paths := tokenpath.Collect(ctx, func(ctx context.Context) { results, err = s.options.Generator.Score(ctx, []engine.ScoreRequest{r}) })
+	results, err := s.options.Generator.Score(ctx, []engine.ScoreRequest{r})
 	if err != nil {
 		return scores{}, err
 	} else if results[0].Err != nil {
 		return scores{}, badinput.Errorf("%w", results[0].Err)
 	}
 	used := results[0].Usage
-	cost := search.Cost{ChargedTokens: rowsAlone(paths), ComputedTokens: used.Computed, ReusedTokens: used.Reused, Seconds: time.Since(start).Seconds()}
+	cost := search.Cost{ChargedTokens: rowsAlone(results[0].Paths), ComputedTokens: used.Computed, ReusedTokens: used.Reused, Seconds: time.Since(start).Seconds()}
 	s.metrics.spend(cost)
 	answer := scores{Model: s.options.Model, PromptTokens: used.Prompt, LogProbs: map[string]float64{}, Usage: usageOf(used.Prompt, cost)}
 	for i, label := range r.Labels {
@@ -93,8 +90,8 @@ func (s *Server) scoresOf(ctx context.Context, r engine.ScoreRequest) (scores, e
 }
 
 // rowsAlone counts the distinct starts of the paths. In order, each shares the most with the one before it.
-func rowsAlone(paths []tokenpath.Path) (rows int) {
-	slices.SortFunc(paths, func(a, b tokenpath.Path) int { return slices.Compare(a.Tokens, b.Tokens) })
+func rowsAlone(paths []engine.Path) (rows int) {
+	slices.SortFunc(paths, func(a, b engine.Path) int { return slices.Compare(a.Tokens, b.Tokens) })
 	var last []int32
 	for _, path := range paths {
 		shared := 0

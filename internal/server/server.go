@@ -62,10 +62,12 @@ func New(options Options) *Server {
 		silence: 5 * time.Second, grace: 5 * time.Second,
 	}
 	s.metrics = newMetrics(s.queue)
-	s.options.Generator = s.metrics.watch("generator", options.Generator)
-	if s.options.Judge = s.options.Generator; options.Judge != nil {
-		s.options.Judge = s.metrics.watch("judge", options.Judge)
+	if options.Judge != nil {
+		s.metrics.watch("judge", options.Judge)
+	} else {
+		s.options.Judge = options.Generator
 	}
+	s.metrics.watch("generator", options.Generator)
 
 	s.route(http.MethodPost, "/v1/chat/completions", s.completer(chatAPI))
 	s.route(http.MethodPost, "/v1/completions", s.completer(textAPI))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stepbeam/stepbeam/internal/backend/probe"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -93,7 +92,7 @@ func (b Bench) turn(ctx context.Context, c *contender, problems []search.Problem
 	}
 	defer arm.Close()
 	var recorder recorder
-	ctx = probe.With(ctx, &recorder) // only an engine in this process reports
+	recorder.watch(arm.Solver.Generator, arm.Solver.Judge)
 	if _, err := arm.sketch(ctx, unlimited, primingSteps, c.warmUps, b.WarmUp); err != nil {
 		return fmt.Errorf("%s, warming up: %w", c.name, err)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/engine/enginetest"
-	"github.com/stepbeam/stepbeam/internal/backend/probe"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -60,7 +59,7 @@ func problems(n int) (all []search.Problem) {
 	return all
 }
 
-// A server does not report to the probe. A stuck one never answers.
+// A server cannot be watched. A stuck one never answers.
 type server struct {
 	engine.Model
 	stuck bool
@@ -70,11 +69,7 @@ func (s server) Sample(ctx context.Context, requests []engine.SampleRequest) ([]
 	if s.stuck {
 		<-ctx.Done()
 	}
-	return s.Model.Sample(probe.With(ctx, nil), requests)
-}
-
-func (s server) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
-	return s.Model.Score(probe.With(ctx, nil), requests)
+	return s.Model.Sample(ctx, requests)
 }
 
 func broken(context.Context) (Arm, error) { return Arm{}, errors.New("unknown flag") }

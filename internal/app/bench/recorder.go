@@ -4,9 +4,11 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/stepbeam/stepbeam/engine"
 )
 
-// A recorder is the probe of the engine under test. It counts distinct token
+// A recorder is the [engine.Watcher] of the engines under test. It counts distinct token
 // prefixes with no help from package kvcache, whose work it checks.
 type recorder struct {
 	mutex    sync.Mutex
@@ -34,6 +36,17 @@ func (w *Work) add(other Work) {
 	w.MinimumRows += other.MinimumRows
 	w.DecodeSeconds += other.DecodeSeconds
 }
+
+// watch passes over a model on a server, whose work is unseen.
+func (r *recorder) watch(models ...engine.Model) {
+	for _, model := range models {
+		if local, ok := model.(interface{ Watch(engine.Watcher) }); ok {
+			local.Watch(r)
+		}
+	}
+}
+
+func (r *recorder) Cached(int) {}
 
 func (r *recorder) Decoded(rows, logitRows int, took time.Duration) {
 	r.mutex.Lock()

@@ -69,7 +69,7 @@ func (r *Result) Text() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s\tquestions\tseconds\tpaper's tokens\tgenerated\trows\tms a row\trows a batch\tagainst stepbeam\n", r.Model)
-	row := func(name string, t *Timings) {
+	line := func(name string, t *Timings) {
 		if t == nil {
 			return
 		}
@@ -81,10 +81,10 @@ func (r *Result) Text() string {
 		fmt.Fprintf(table, "%s\t%d\t%.1f\t%d\t%d\t%d\t%.2f\t%s\t%.2f ×\n",
 			name, t.Questions, t.Seconds, t.PaperTokens, t.GeneratedTokens, t.ComputedTokens, t.MsPerRow, batch, min(*paper, *generated))
 	}
-	row("stepbeam", &r.Stepbeam)
-	row(stockName, r.Stock)
-	row("llama-server", r.Server)
-	row(noReuseName, r.NoReuse)
+	line("stepbeam", &r.Stepbeam)
+	line(stockName, r.Stock)
+	line("llama-server", r.Server)
+	line(noReuseName, r.NoReuse)
 	_ = table.Flush() // a Builder never fails
 
 	text.WriteString("\nA ratio is of the time for one of the paper's tokens or for a generated token, whichever gives the smaller.\n")

@@ -14,8 +14,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
-	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
@@ -50,12 +48,12 @@ func evalFlags(e *run.Experiment) *pflag.FlagSet {
 // It computes fewer, as if other questions had shared them.
 type meter struct{}
 
-func (meter) Sample(ctx context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, _ error) {
+func (meter) Sample(_ context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, _ error) {
 	const text = "So the answer is 6."
 	for r, request := range requests {
 		result := engine.SampleResult{Usage: engine.Usage{Generated: 10 * len(request.Seeds), Computed: len(request.Seeds)}}
 		for i := range request.Seeds {
-			tokenpath.Report(ctx, tokenpath.Path{Tokens: []int32{int32(r<<16 + i), 0, 0, 0}})
+			result.Paths = append(result.Paths, engine.Path{Tokens: []int32{int32(r<<16 + i), 0, 0, 0}})
 			result.Rollouts = append(result.Rollouts, engine.Rollout{Text: text, Pieces: []engine.Piece{{Text: text}}, End: engine.EndOfText})
 		}
 		results = append(results, result)
@@ -64,10 +62,9 @@ func (meter) Sample(ctx context.Context, requests []engine.SampleRequest) (resul
 }
 
 // Score judges 30 tokens and needs 8 rows.
-func (meter) Score(ctx context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, _ error) {
+func (meter) Score(_ context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, _ error) {
 	for r, request := range requests {
-		tokenpath.Report(ctx, tokenpath.Path{Tokens: []int32{int32(r), 0, 0, 0, 0, 0, 0, 0}})
-		result := engine.ScoreResult{Usage: engine.Usage{Prompt: 30, Computed: 1}}
+		result := engine.ScoreResult{Usage: engine.Usage{Prompt: 30, Computed: 1}, Paths: []engine.Path{{Tokens: []int32{int32(r), 0, 0, 0, 0, 0, 0, 0}}}}
 		for range request.Labels {
 			result.LogProbs = append(result.LogProbs, -2)
 		}
@@ -86,7 +83,6 @@ type rig struct {
 	solved  []string // "MODEL METHOD WIDTH QUESTIONS", for each evaluation that had some left
 	stopAt  int      // the evaluation, from 1, that stops after one question
 	log     []string
-	tenant  tenancy.Tenant // of the latest evaluation
 }
 
 var errStopped = errors.New("stopped")
@@ -134,10 +130,6 @@ func (r *rig) Describe(_ context.Context, flags Flags) (Description, error) {
 func (r *rig) Evaluate(ctx context.Context, flags Flags, path string, only []dataset.Question) (*run.Run, error) {
 	d, err := r.Describe(ctx, flags)
 	testkit.NoError(r.T, err)
-	if tenancy.Of(ctx) == r.tenant {
-		r.Error("an evaluation would inherit the cache of the one before it")
-	}
-	r.tenant = tenancy.Of(ctx)
 	e := d.Experiment
 	dir, err := run.Open(path, e)
 	testkit.NoError(r.T, err)

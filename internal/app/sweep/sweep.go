@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/stepbeam/stepbeam/internal/backend/tenancy"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
@@ -57,7 +56,6 @@ func (d Description) sample(n int) (sample []dataset.Question) {
 	return run.Repeated(sample, d.Experiment.Repeats)[:len(sample)]
 }
 
-// evaluate keeps what earlier cells left in the cache from changing this one's cost.
 func (r Request) evaluate(ctx context.Context, c *cell, dir string, only []dataset.Question) (*run.Run, error) {
-	return r.Evaluator.Evaluate(tenancy.Begin(ctx), c.flags, dir, only)
+	return r.Evaluator.Evaluate(ctx, c.flags, dir, only)
 }
