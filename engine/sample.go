@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/backend"
@@ -41,17 +40,24 @@ func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, 
 
 	jobs := make([]*job, len(request.Seeds))
 	for i, seed := range request.Seeds {
-		ro := &rollout{
-			Rollout:    &result.Rollouts[i],
-			usage:      &result.Usage,
-			vocabulary: r.Vocabulary,
-			shape:      shape{s, healing},
-			stop:       request.Stop,
-			random:     rand.New(rand.NewPCG(seed, streamIncrement)),
-			drawsLeft:  min(request.MaxTokens, r.positions()-len(tokens)),
-		}
-		jobs[i] = r.newJob(tokens, request.Scope, &result.Usage, ro.next)
-		jobs[i].shape = &ro.shape
+		draft := Draft{Stop: request.Stop, Healing: healing, DrawLimit: min(request.MaxTokens, r.positions()-len(tokens))}
+		random := rand.New(rand.NewPCG(seed, streamIncrement))
+		wanted := shape{s, healing}
+		jobs[i] = r.newJob(tokens, request.Scope, &result.Usage, func(p *prediction) (token, bool) {
+			drawn, logProb := draw(p.shape(wanted, r.Vocabulary), random.Float64())
+			result.Usage.Generated++
+			if r.Vocabulary.Ends(drawn) {
+				draft.End = EndOfText
+			} else {
+				draft.Write(Piece{Text: r.Vocabulary.Text(drawn), LogProb: logProb, RawLogProb: p.logProb(drawn)})
+				draft.Count(1)
+			}
+			if wanted.healing = draft.Healing; draft.Over() {
+				result.Rollouts[i] = draft.Result()
+			}
+			return drawn, !draft.Over()
+		})
+		jobs[i].shape = &wanted
 	}
 	return jobs, nil
 }
@@ -81,54 +87,4 @@ func agreeing(vocabulary *backend.Vocabulary, text string) []token {
 		tokens = append(tokens, vocabulary.Spelling(text[:n])...)
 	}
 	return tokens
-}
-
-// A rollout writes a Rollout, one draw at a time.
-type rollout struct {
-	*Rollout
-	usage      *Usage
-	vocabulary *backend.Vocabulary
-	shape      shape // its healing shrinks as draws cover it
-	stop       StopRule
-	random     *rand.Rand
-	drawsLeft  int
-	joiner     backend.Joiner
-}
-
-func (r *rollout) next(p *prediction) (token, bool) {
-	drawn, logProb := draw(p.shape(r.shape, r.vocabulary), r.random.Float64())
-	r.usage.Generated++
-	r.drawsLeft--
-	if r.vocabulary.Ends(drawn) {
-		return r.end(EndOfText, len(r.Text))
-	}
-	r.write(Piece{Text: r.vocabulary.Text(drawn), LogProb: logProb, RawLogProb: p.logProb(drawn)})
-	if r.stop != nil {
-		if cut, stop := r.stop(r.Text); stop {
-			return r.end(Stopped, cut)
-		}
-	}
-	if r.drawsLeft == 0 {
-		return r.end(CutOff, len(r.Text))
-	}
-	return drawn, true
-}
-
-// write adds a piece, less the bytes that only repeat the end of the prompt.
-func (r *rollout) write(piece Piece) {
-	repeated := min(len(piece.Text), len(r.shape.healing))
-	r.shape.healing = r.shape.healing[repeated:]
-	if repeated > 0 && repeated == len(piece.Text) {
-		return
-	}
-	piece.Offset = len(r.Text) - repeated
-	r.Pieces = append(r.Pieces, piece)
-	r.Text += r.joiner.Next(piece.Text[repeated:])
-}
-
-func (r *rollout) end(why End, cut int) (token, bool) {
-	r.Text = backend.CutText(r.Text, cut)
-	r.Pieces = slices.DeleteFunc(r.Pieces, func(p Piece) bool { return max(0, p.Offset) >= len(r.Text) })
-	r.End = why
-	return 0, false
 }

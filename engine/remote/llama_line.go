@@ -44,7 +44,7 @@ func (s *sampler) line(in *slot, b branch) ([]branch, error) {
 	var next []branch
 	for i, l := range lines {
 		r := b.rollouts[i]
-		if *r = l.rollout; r.over() {
+		if *r = l.rollout; r.Over() {
 			continue
 		}
 		tokens := slices.Concat(b.tokens, l.tokens)
@@ -52,7 +52,7 @@ func (s *sampler) line(in *slot, b branch) ([]branch, error) {
 			if tokens, err = s.tokenize(s.job.task.ctx, s.request.Prompt.Append(r.Text).Parts); err != nil {
 				return nil, err
 			}
-			if tokens, r.healing, err = s.backUp(s.job.task.ctx, tokens); err != nil {
+			if tokens, r.Healing, err = s.backUp(s.job.task.ctx, tokens); err != nil {
 				return nil, err
 			}
 		}
@@ -60,7 +60,7 @@ func (s *sampler) line(in *slot, b branch) ([]branch, error) {
 		switch {
 		case s.fits(len(tokens)) != nil:
 			r.End = engine.CutOff
-		case same >= 0 && next[same].rollouts[0].draws == r.draws && next[same].rollouts[0].healing == r.healing:
+		case same >= 0 && next[same].rollouts[0].Draws == r.Draws && next[same].rollouts[0].Healing == r.Healing:
 			next[same].rollouts = append(next[same].rollouts, r)
 		default:
 			next = append(next, branch{tokens, []*rollout{r}})
@@ -82,7 +82,7 @@ func (s *sampler) streamLines(in *slot, tokens []token, seed int32, lines []*lin
 	}
 	request := s.completion(in, tokens, sampling, object{
 		"stream": true, "timings_per_token": true, "stop": stops, "n_probs": listed,
-		"n_predict": first.drawLimit - first.draws, "n_cmpl": len(lines), "seed": seed,
+		"n_predict": first.DrawLimit - first.Draws, "n_cmpl": len(lines), "seed": seed,
 	})
 
 	accounted := false
@@ -112,7 +112,7 @@ func (s *sampler) streamLines(in *slot, tokens []token, seed int32, lines []*lin
 	return err
 }
 
-func (l *line) wanted() bool { return !l.over() && !l.closed }
+func (l *line) wanted() bool { return !l.Over() && !l.closed }
 
 // running reports whether the server would draw more. If not, the connection is worth keeping.
 func (l *line) running() bool { return !l.closed && !l.ending }
@@ -142,7 +142,7 @@ func (s *sampler) take(l *line, r reply) error {
 			text, l.ending = text+whole[at:], true
 		}
 	}
-	if !l.over() {
+	if !l.Over() {
 		l.add(d.piece(text, s.request.Sampling), draws)
 	}
 	l.ending = l.ending || l.End == engine.CutOff
@@ -162,13 +162,13 @@ func (l *line) finish(stopType string, draws int) error {
 	switch {
 	case stopType == "eos" && l.End != engine.Stopped: // even as the last draw allowed
 		l.End = engine.EndOfText
-	case l.over():
+	case l.Over():
 		return nil
 	case stopType == "limit":
 		l.End = engine.CutOff
 	case stopType != "word" || len(l.tokens) == 0:
 		return errBrokenOff
 	}
-	l.draws += max(0, draws)
+	l.Draws += max(0, draws)
 	return nil
 }

@@ -78,7 +78,7 @@ func (s *sampler) grow(in *slot, b *branch) error {
 		var next []branch
 		var err error
 		switch most := s.pool.mostRollouts(); {
-		case b.rollouts[0].healing != "":
+		case b.rollouts[0].Healing != "":
 			next, err = s.heal(in, *b)
 		case len(b.rollouts) > most:
 			for rollouts := range slices.Chunk(b.rollouts, most) {
@@ -100,7 +100,7 @@ func (s *sampler) grow(in *slot, b *branch) error {
 // heal draws a token that agrees with the text taken back from the prompt. The
 // server cannot limit a single draw, so it is made here, from the likeliest tokens.
 func (s *sampler) heal(in *slot, b branch) (next []branch, err error) {
-	healing := b.rollouts[0].healing
+	healing := b.rollouts[0].Healing
 	allowed, err := s.find(s.job.task, in, b.tokens, func(c candidate) bool { return agrees(string(c.Text), healing) })
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (s *sampler) heal(in *slot, b branch) (next []branch, err error) {
 	for _, r := range b.rollouts {
 		i := pick(weights, r.random.Float64())
 		r.add(engine.Piece{Text: string(allowed[i].Text), LogProb: math.Log(weights[i]), RawLogProb: allowed[i].LogProb}, 1)
-		if !r.over() {
+		if !r.Over() {
 			drew[i] = append(drew[i], r)
 		}
 	}

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/stepbeam/stepbeam/internal/backend"
+	"unicode/utf8"
 )
 
 // A mockLlama has llama-server's habits: a cache in each slot, forks that empty
@@ -100,7 +99,7 @@ func (m *mockLlama) generate(w http.ResponseWriter, r mockRequest, index int, to
 		case drawn == r.Predict:
 			why = "limit"
 		}
-		if backend.CutText(unsent, len(unsent)) == unsent {
+		if !endsWithinCharacter(unsent) {
 			chosen.Text, unsent = []byte(unsent), ""
 			event["completion_probabilities"] = []draw{{chosen, ranked[:min(r.Probs, len(ranked))]}}
 			if r.Stream {
@@ -119,4 +118,13 @@ func (m *mockLlama) generate(w http.ResponseWriter, r mockRequest, index int, to
 		}
 		return tokens
 	}
+}
+
+func endsWithinCharacter(text string) bool {
+	for i := range len(text) {
+		if !utf8.FullRuneInString(text[i:]) {
+			return true
+		}
+	}
+	return false
 }

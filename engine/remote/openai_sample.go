@@ -61,7 +61,7 @@ type writer struct {
 func (w writer) write(r *rollout) error {
 	err := w.writeWhatFits(r)
 	if errors.Is(err, errUnhealed) { // no draw can be limited, so the prompt has to stay whole
-		r.healing = ""
+		r.Healing = ""
 		err = w.writeWhatFits(r)
 	}
 	if hasStatus(err, http.StatusBadRequest) && strings.Contains(err.Error(), "top_k") {
@@ -79,36 +79,36 @@ func (w writer) writeWhatFits(r *rollout) error {
 	for keptBack := 1; ; {
 		err := w.stream(r, seed)
 		tooLong, ok := errors.AsType[*engine.TooLongError](err)
-		if !ok || r.drawLimit == 1 {
+		if !ok || r.DrawLimit == 1 {
 			return err
 		}
 		room := tooLong.Limit - w.task.usage.Prompt
-		if room >= r.drawLimit {
-			room, keptBack = r.drawLimit-keptBack, 2*keptBack
+		if room >= r.DrawLimit {
+			room, keptBack = r.DrawLimit-keptBack, 2*keptBack
 		}
-		r.drawLimit = max(1, room)
+		r.DrawLimit = max(1, room)
 	}
 }
 
 // stream draws a rollout, and hangs up when it is over. After an error, r is as it was.
 func (w writer) stream(r *rollout, seed int32) error {
 	t, s := w.task, w.sampling
-	request := object{"stream": true, "max_tokens": r.drawLimit, "seed": seed, "temperature": s.Temperature, "top_p": cmp.Or(s.TopP, 1)}
+	request := object{"stream": true, "max_tokens": r.DrawLimit, "seed": seed, "temperature": s.Temperature, "top_p": cmp.Or(s.TopP, 1)}
 	if s.TopK > 0 && s.Temperature > 0 {
 		request["top_k"] = s.TopK
 		if w.model.OwnedBy == sgLang || w.model.OwnedBy == vLLM { // the whole top-k makes a draw's probability exact
 			request["logprobs"] = max(usualTop, min(s.TopK, nearlyAll))
 		}
 	}
-	return w.send(t, strings.TrimSuffix(w.prompt, r.healing), request, func(request object) error {
+	return w.send(t, strings.TrimSuffix(w.prompt, r.Healing), request, func(request object) error {
 		return w.client.retry(t.ctx, func() error {
 			draft := *r
 			err := stream(t.ctx, w.client, completionsPath, request, w.addTo(&draft))
-			t.countDraws(draft.draws)
+			t.countDraws(draft.Draws)
 			switch {
 			case err != nil:
 				return err
-			case !draft.over():
+			case !draft.Over():
 				return errBrokenOff
 			}
 			*r = draft
@@ -135,10 +135,10 @@ func (w writer) addTo(r *rollout) func(completion) error {
 				text = namedPrefix(rest, string(d.Text))
 			}
 			rest = rest[len(text):]
-			if r.healing != "" && !agrees(text, r.healing) {
+			if r.Healing != "" && !agrees(text, r.Healing) {
 				return errUnhealed
 			}
-			if r.add(w.piece(d, text, w.sampling), 1); r.over() {
+			if r.add(w.piece(d, text, w.sampling), 1); r.Over() {
 				if last && r.End == engine.CutOff && choice.Finish == "stop" { // as the last draw allowed
 					r.End = engine.EndOfText
 				}
@@ -148,7 +148,7 @@ func (w writer) addTo(r *rollout) func(completion) error {
 		switch {
 		case choice.Finish == "":
 			return nil
-		case r.healing != "":
+		case r.Healing != "":
 			return errUnhealed
 		case choice.Finish == "stop":
 			r.End = engine.EndOfText

@@ -89,9 +89,9 @@ func (t *task) countDraws(draws int) {
 func (t *task) collect(rollouts []*rollout, promptTokens int) []engine.Rollout {
 	collected := make([]engine.Rollout, len(rollouts))
 	for i, r := range rollouts {
-		collected[i] = r.result()
-		t.usage.Generated += r.draws
-		t.alone += promptTokens + r.draws - 1
+		collected[i] = r.Result()
+		t.usage.Generated += r.Draws
+		t.alone += promptTokens + r.Draws - 1
 	}
 	return collected
 }
