@@ -6,7 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/engine"
 )
@@ -16,8 +17,7 @@ type sampler struct {
 	*llamaServer
 	job      job
 	request  engine.SampleRequest
-	branches sync.WaitGroup
-	failure  firstError
+	branches errgroup.Group
 }
 
 // A branch is rollouts that have the same tokens so far, prompt included.
@@ -39,9 +39,8 @@ func (l *llamaServer) sample(t *task, request engine.SampleRequest) ([]engine.Ro
 	bySeed, distinct := newRollouts(request, healing, min(request.MaxTokens, l.context-len(j.tokens)))
 	s := &sampler{llamaServer: l, job: j, request: request}
 	s.start(branch{j.tokens, distinct})
-	s.branches.Wait()
-	if s.failure.err != nil {
-		return nil, s.failure.err
+	if err := s.branches.Wait(); err != nil {
+		return nil, err
 	}
 	return t.collect(bySeed, len(j.tokens)), nil
 }
@@ -64,10 +63,10 @@ func (s *sampler) start(b branch) {
 	j := s.job
 	j.tokens = b.tokens
 	queued := s.pool.enqueue(j)
-	s.branches.Go(func() {
-		s.failure.keep(j.task.guard(func() error {
+	s.branches.Go(func() error {
+		return j.task.guard(func() error {
 			return s.inSlot(queued, func(in *slot) error { return s.grow(in, &b) })
-		}))
+		})
 	})
 }
 

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/engine"
 )
@@ -37,14 +38,12 @@ func (o *openAI) sample(t *task, request engine.SampleRequest) ([]engine.Rollout
 		drawLimit = min(drawLimit, max(1, o.model.Context-t.usage.Prompt))
 	}
 	bySeed, distinct := newRollouts(request, healing, drawLimit)
-	var streams sync.WaitGroup
-	var failure firstError
+	var streams errgroup.Group
 	for _, r := range distinct {
-		streams.Go(func() { failure.keep(t.guard(func() error { return w.write(r) })) })
+		streams.Go(func() error { return t.guard(func() error { return w.write(r) }) })
 	}
-	streams.Wait()
-	if failure.err != nil {
-		return nil, failure.err
+	if err := streams.Wait(); err != nil {
+		return nil, err
 	}
 	return t.collect(bySeed, t.usage.Prompt), nil
 }

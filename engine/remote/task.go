@@ -101,15 +101,3 @@ func (t *task) total() engine.Usage {
 	usage.Reused = max(0, t.alone-usage.Computed)
 	return usage
 }
-
-// firstError keeps the first error of several goroutines.
-type firstError struct {
-	once sync.Once
-	err  error
-}
-
-func (f *firstError) keep(err error) {
-	if err != nil {
-		f.once.Do(func() { f.err = err })
-	}
-}
