@@ -6,7 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/stepbeam/stepbeam/engine"
 )
@@ -16,8 +17,7 @@ type sampler struct {
 	*llamaServer
 	job      job
 	request  engine.SampleRequest
-	branches sync.WaitGroup
-	failure  firstError
+	branches errgroup.Group
 }
 
 // A branch is rollouts that have the same tokens so far, prompt included.
@@ -39,9 +39,8 @@ func (l *llamaServer) sample(t *task, request engine.SampleRequest) ([]engine.Ro
 	bySeed, distinct := newRollouts(request, healing, min(request.MaxTokens, l.context-len(j.tokens)))
 	s := &sampler{llamaServer: l, job: j, request: request}
 	s.start(branch{j.tokens, distinct})
-	s.branches.Wait()
-	if s.failure.err != nil {
-		return nil, s.failure.err
+	if err := s.branches.Wait(); err != nil {
+		return nil, err
 	}
 	return t.collect(bySeed, len(j.tokens)), nil
 }
@@ -64,10 +63,10 @@ func (s *sampler) start(b branch) {
 	j := s.job
 	j.tokens = b.tokens
 	queued := s.pool.enqueue(j)
-	s.branches.Go(func() {
-		s.failure.keep(j.task.guard(func() error {
+	s.branches.Go(func() error {
+		return j.task.guard(func() error {
 			return s.inSlot(queued, func(in *slot) error { return s.grow(in, &b) })
-		}))
+		})
 	})
 }
 
@@ -78,7 +77,7 @@ func (s *sampler) grow(in *slot, b *branch) error {
 		var next []branch
 		var err error
 		switch most := s.pool.mostRollouts(); {
-		case b.rollouts[0].healing != "":
+		case b.rollouts[0].Healing != "":
 			next, err = s.heal(in, *b)
 		case len(b.rollouts) > most:
 			for rollouts := range slices.Chunk(b.rollouts, most) {
@@ -100,7 +99,7 @@ func (s *sampler) grow(in *slot, b *branch) error {
 // heal draws a token that agrees with the text taken back from the prompt. The
 // server cannot limit a single draw, so it is made here, from the likeliest tokens.
 func (s *sampler) heal(in *slot, b branch) (next []branch, err error) {
-	healing := b.rollouts[0].healing
+	healing := b.rollouts[0].Healing
 	allowed, err := s.find(s.job.task, in, b.tokens, func(c candidate) bool { return agrees(string(c.Text), healing) })
 	if err != nil {
 		return nil, err
@@ -113,7 +112,7 @@ func (s *sampler) heal(in *slot, b branch) (next []branch, err error) {
 	for _, r := range b.rollouts {
 		i := pick(weights, r.random.Float64())
 		r.add(engine.Piece{Text: string(allowed[i].Text), LogProb: math.Log(weights[i]), RawLogProb: allowed[i].LogProb}, 1)
-		if !r.over() {
+		if !r.Over() {
 			drew[i] = append(drew[i], r)
 		}
 	}

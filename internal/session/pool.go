@@ -89,6 +89,7 @@ func (p *Pool) Close() error { return errors.Join(p.generator.close(), p.judge.c
 // hold frees the old model before it opens the new, since both may not fit.
 func (h *heldModel) hold(key string, open func() (*llama.Model, error)) (*llama.Model, error) {
 	if h.key == key {
+		h.BeginRun() // so that what earlier sessions left in the cache does not change this one's cost
 		return h.Model, nil
 	}
 	if err := h.close(); err != nil {

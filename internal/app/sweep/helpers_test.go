@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine"
-	"github.com/stepbeam/stepbeam/internal/backend/tokenpath"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/session"
@@ -26,12 +25,12 @@ import (
 // It computes fewer, as if other questions had shared them.
 type meter struct{}
 
-func (meter) Sample(ctx context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, _ error) {
+func (meter) Sample(_ context.Context, requests []engine.SampleRequest) (results []engine.SampleResult, _ error) {
 	const text = "So the answer is 6."
 	for r, request := range requests {
 		result := engine.SampleResult{Usage: engine.Usage{Generated: 10 * len(request.Seeds), Computed: len(request.Seeds)}}
 		for i := range request.Seeds {
-			tokenpath.Report(ctx, tokenpath.Path{Tokens: []int32{int32(r<<16 + i), 0, 0, 0}})
+			result.Paths = append(result.Paths, engine.Path{Tokens: []int32{int32(r<<16 + i), 0, 0, 0}})
 			result.Rollouts = append(result.Rollouts, engine.Rollout{Text: text, Pieces: []engine.Piece{{Text: text}}, End: engine.EndOfText})
 		}
 		results = append(results, result)
@@ -40,10 +39,9 @@ func (meter) Sample(ctx context.Context, requests []engine.SampleRequest) (resul
 }
 
 // Score judges 30 tokens and needs 8 rows.
-func (meter) Score(ctx context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, _ error) {
+func (meter) Score(_ context.Context, requests []engine.ScoreRequest) (results []engine.ScoreResult, _ error) {
 	for r, request := range requests {
-		tokenpath.Report(ctx, tokenpath.Path{Tokens: []int32{int32(r), 0, 0, 0, 0, 0, 0, 0}})
-		result := engine.ScoreResult{Usage: engine.Usage{Prompt: 30, Computed: 1}}
+		result := engine.ScoreResult{Usage: engine.Usage{Prompt: 30, Computed: 1}, Paths: []engine.Path{{Tokens: []int32{int32(r), 0, 0, 0, 0, 0, 0, 0}}}}
 		for range request.Labels {
 			result.LogProbs = append(result.LogProbs, -2)
 		}
