@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/silence"
 )
 
 const (
@@ -24,6 +25,9 @@ const (
 	maxConnections = 256
 	maxResends     = 3
 	connectLimit   = 30 * time.Second
+
+	longestSilence         = 10 * time.Minute // a request may be queued behind other clients'
+	longestSilenceUnqueued = time.Minute      // for what a server says about itself
 )
 
 // A client speaks JSON to one server.
@@ -124,21 +128,21 @@ func (c *client) send(ctx context.Context, path string, request object) (io.Read
 	if request == nil {
 		limit = longestSilenceUnqueued
 	}
-	watch := watchSilence(ctx, limit)
-	response, err := c.deliver(watch.ctx, path, request) //nolint:bodyclose // the watch closes it
+	response, err := silence.Watch(ctx, limit, func(ctx context.Context) (*http.Response, error) { return c.deliver(ctx, path, request) })
 	if err != nil {
-		defer watch.stop()
-		return nil, watch.explain(err)
+		return nil, err
 	}
-	body := watch.over(response.Body)
 	if response.StatusCode == http.StatusOK {
-		return body, nil
+		return response.Body, nil
 	}
-	defer body.Close()
-	data, _ := io.ReadAll(io.LimitReader(body, 1<<16)) // the status is reported even without it
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, 1<<16))
+	if err != nil && !errors.Is(err, errBrokenOff) { // the status is reported even with half a body
+		return nil, err
+	}
 	failure, _ := c.parseFailure(response.StatusCode, data)
 	failure.retryAfter = response.Header.Get("Retry-After")
-	return nil, watch.explain(failure)
+	return nil, failure
 }
 
 // deliver sends a request again if its connection breaks before any reply. net/http does that only for

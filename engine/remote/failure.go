@@ -10,13 +10,14 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/install/silence"
 )
 
 const maxQuoted = 400 // characters
 
 var (
 	errNoProbabilities = fmt.Errorf("the server gives no log-probabilities: %w", errors.ErrUnsupported)
-	errBrokenOff       = errors.New("the server's reply broke off")
+	errBrokenOff       = silence.ErrBrokenOff // also of a stream that ends before its last event
 	errAborted         = errors.New("the server gave up the request")
 )
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/install/silence"
 )
 
 const (
@@ -51,7 +52,7 @@ func TestSilenceFailsACallOnceForAllItsRequests(t *testing.T) {
 			c, start := trickling(t, 0, sent...), time.Now()
 			m := &Model{client: c, dialect: newOpenAI(c, listedModel{}), open: t.Context()}
 			_, err := m.Score(t.Context(), slices.Repeat([]engine.ScoreRequest{{Prompt: engine.Text("x")}}, 3*maxInFlight))
-			if !errors.Is(err, errSilent) || time.Since(start) != longestSilence {
+			if !errors.Is(err, silence.ErrSilent) || time.Since(start) != longestSilence {
 				t.Errorf("after %q, got %v in %v", sent, err, time.Since(start))
 			}
 		})
@@ -61,7 +62,7 @@ func TestSilenceFailsACallOnceForAllItsRequests(t *testing.T) {
 func TestASilentServerIsNotOpened(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m, start := &Model{client: trickling(t, 0)}, time.Now()
-		if err := m.discover(t.Context(), ""); !errors.Is(err, errSilent) || time.Since(start) != longestSilenceUnqueued {
+		if err := m.discover(t.Context(), ""); !errors.Is(err, silence.ErrSilent) || time.Since(start) != longestSilenceUnqueued {
 			t.Errorf("got %v in %v", err, time.Since(start))
 		}
 	})
@@ -71,7 +72,7 @@ func TestAStreamLastsAsLongAsBytesArrive(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, events := trickling(t, longestSilence-time.Second, okHeader, emptyEvent, emptyEvent, emptyEvent, `data: {"half`), 0
 		err := stream(t.Context(), c, completionsPath, object{}, func(completion) error { events++; return nil })
-		if !errors.Is(err, errSilent) || events != 3 {
+		if !errors.Is(err, silence.ErrSilent) || events != 3 {
 			t.Errorf("got %v after %d events", err, events)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/internal/install/silence"
 )
 
 // A task is one request of a call, while it is being answered.
@@ -60,7 +61,7 @@ func (t *task) guard(work func() error) (err error) {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic while using the server: %v", cause)
 			t.failCall(err)
-		} else if errors.Is(err, errSilent) {
+		} else if errors.Is(err, silence.ErrSilent) {
 			t.failCall(err)
 		}
 	}()

@@ -1,66 +1,58 @@
-package remote
+// Package silence ends an HTTP request that has waited too long for its next byte.
+// A limit on the whole request would also end a long one that is making progress.
+package silence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 )
 
-const (
-	longestSilence         = 10 * time.Minute // a request may be queued behind other clients'
-	longestSilenceUnqueued = time.Minute      // for what a server says about itself
+var (
+	// ErrSilent is in the error of a request that reached its limit.
+	ErrSilent = errors.New("the server sent nothing")
+	// ErrBrokenOff is in the error of a body that failed, though its request was not cancelled.
+	ErrBrokenOff = errors.New("the server's reply broke off")
 )
 
-var errSilent = errors.New("the server sent nothing")
+// Watch calls send, and cancels the context that it gave it once the response, or
+// any read of its body, takes longer than limit. Closing the body ends the watch.
+func Watch(ctx context.Context, limit time.Duration, send func(context.Context) (*http.Response, error)) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("%w for %v", ErrSilent, limit)) })
+	response, err := send(ctx)
+	timer.Stop()
+	if err != nil {
+		defer cancel(nil)
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	response.Body = watchedBody{response.Body, ctx, cancel, limit, timer}
+	return response, nil
+}
 
-// A silenceWatch cancels a request that has waited too long for its next byte.
-type silenceWatch struct {
-	ctx    context.Context // for the request
+type watchedBody struct {
+	body   io.ReadCloser
+	ctx    context.Context // of the request
 	cancel context.CancelCauseFunc
 	limit  time.Duration
 	timer  *time.Timer
 }
 
-func watchSilence(ctx context.Context, limit time.Duration) *silenceWatch {
-	ctx, cancel := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("%w for %v", errSilent, limit)) })
-	return &silenceWatch{ctx: ctx, cancel: cancel, limit: limit, timer: timer}
-}
-
-func (w *silenceWatch) stop() {
-	w.timer.Stop()
-	w.cancel(nil)
-}
-
-// explain returns why the request was cancelled, or err if it was not.
-func (w *silenceWatch) explain(err error) error {
-	if cause := context.Cause(w.ctx); cause != nil {
-		return cause
-	}
-	return err
-}
-
-// over returns a body whose reads are watched. Closing it stops the watch.
-func (w *silenceWatch) over(body io.ReadCloser) io.ReadCloser { return watchedBody{body, w} }
-
-type watchedBody struct {
-	body  io.ReadCloser
-	watch *silenceWatch
-}
-
 func (b watchedBody) Read(p []byte) (int, error) {
-	b.watch.timer.Reset(b.watch.limit)
+	b.timer.Reset(b.limit)
 	n, err := b.body.Read(p)
-	b.watch.timer.Stop() // the time between reads is ours
+	b.timer.Stop() // the time between reads is ours
 	if err == nil || errors.Is(err, io.EOF) {
 		return n, err
 	}
-	return n, b.watch.explain(fmt.Errorf("%w: %w", errBrokenOff, err))
+	return n, cmp.Or(context.Cause(b.ctx), fmt.Errorf("%w: %w", ErrBrokenOff, err))
 }
 
 func (b watchedBody) Close() error {
-	defer b.watch.stop()
+	defer b.cancel(nil)
 	return b.body.Close()
 }

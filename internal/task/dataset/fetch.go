@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
@@ -79,10 +79,11 @@ func (s Source) fetch(ctx context.Context, folder string, progress io.Writer, wi
 		return "", err
 	}
 	path := filepath.Join(folder, filepath.FromSlash(s.File))
+	client := download.Client{Patience: within.silence, Notes: progress}
 	var failures []error
 	for _, address := range s.URLs {
 		fmt.Fprintf(progress, "fetching %s\n", address)
-		data, err := download(ctx, address, within)
+		data, err := client.Bytes(ctx, address, within.bytes)
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
@@ -145,44 +146,6 @@ func (s Source) checkFetchable() error {
 		}
 	}
 	return s.checkPinned()
-}
-
-func download(ctx context.Context, address string, within limits) ([]byte, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(within.silence, func() { cancel(fmt.Errorf("the server sent nothing for %v", within.silence)) })
-	defer silence.Stop()
-
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "stepbeam")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err)) // the wrapper repeats the address
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the server answered HTTP %d", response.StatusCode)
-	}
-	alive := heartbeat(func() { silence.Reset(within.silence) })
-	data, err := io.ReadAll(io.TeeReader(io.LimitReader(response.Body, within.bytes+1), alive))
-	if err != nil {
-		return nil, fmt.Errorf("the download stopped after %d bytes: %w", len(data), cmp.Or(context.Cause(ctx), err))
-	}
-	if int64(len(data)) > within.bytes {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", within.bytes>>20)
-	}
-	return data, nil
-}
-
-// A heartbeat is called at each write, and discards the bytes.
-type heartbeat func()
-
-func (beat heartbeat) Write(p []byte) (int, error) {
-	beat()
-	return len(p), nil
 }
 
 func save(path string, data []byte) error {

@@ -40,6 +40,13 @@ func serve(t *testing.T, stalled func(), paths ...string) Source {
 		case "/cut":
 			w.Header().Set("Content-Length", fmt.Sprint(len(served)))
 			_, _ = io.WriteString(w, served[:10])
+		case "/resumes":
+			if r.Header.Get("Range") != "" {
+				http.ServeContent(w, r, "", time.Time{}, strings.NewReader(served))
+				return
+			}
+			w.Header().Set("Content-Length", fmt.Sprint(len(served)))
+			_, _ = io.WriteString(w, served[:10])
 		case "/endless":
 			for r.Context().Err() == nil {
 				_, _ = io.WriteString(w, served)
@@ -76,7 +83,7 @@ func wantEntries(t *testing.T, folder string, want int) {
 
 func TestFetchTakesTheFirstAddressWithThePinnedBytes(t *testing.T) {
 	t.Setenv("HF_TOKEN", "not for this server")
-	for _, paths := range [][]string{{"/good", "/never"}, {"/moved", "/never"}, {"/absent", "/changed", "/cut", "/good", "/never"}} {
+	for _, paths := range [][]string{{"/good", "/never"}, {"/moved", "/never"}, {"/resumes", "/never"}, {"/absent", "/changed", "/cut", "/good", "/never"}} {
 		source, folder := serve(t, nil, paths...), t.TempDir()
 		var progress strings.Builder
 		path, err := source.Fetch(t.Context(), folder, &progress)

@@ -2,6 +2,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,11 +15,15 @@ import (
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 )
 
 const (
 	maxPages     = 100
 	maxPageBytes = 16 << 20
+	// patience is how long a server may stay silent. A mirror may fetch a whole
+	// file before it sends the first byte.
+	patience = 5 * time.Minute
 )
 
 var (
@@ -30,8 +35,7 @@ var (
 type Client struct {
 	endpoint *url.URL
 	token    string
-	notes    io.Writer
-	after    func(time.Duration) <-chan time.Time
+	web      download.Client
 }
 
 // New returns a client. It opens no connection. Each pause before a retry is announced to notes.
@@ -40,21 +44,12 @@ func New(endpoint, token string, notes io.Writer) (*Client, error) {
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, badinput.Errorf("HF_ENDPOINT must be an http or https address, such as https://huggingface.co")
 	}
-	return &Client{u, token, notes, time.After}, nil
-}
-
-// File is a file in a repository.
-type File struct {
-	Path string
-	Size int64
-	// Hash is in hexadecimal: the SHA-256 of a large file, or the Git object id
-	// of a small one, which is all that the Hub states for those.
-	Hash string
+	return &Client{u, token, download.Client{Transport: authorizer{u, token}, Patience: patience, Notes: notes}}, nil
 }
 
 // List returns the files on the main branch of repo, which is OWNER/NAME.
-func (c *Client) List(ctx context.Context, repo string) ([]File, error) {
-	var files []File
+func (c *Client) List(ctx context.Context, repo string) ([]download.File, error) {
+	var files []download.File
 	address := c.endpoint.String() + "/api/models/" + repo + "/tree/main?recursive=true"
 	for range maxPages {
 		response, err := c.get(ctx, repo, address, 0)
@@ -76,7 +71,7 @@ func (c *Client) List(ctx context.Context, repo string) ([]File, error) {
 				e.OID = e.LFS.OID
 			}
 			if e.Type == "file" {
-				files = append(files, File{e.Path, e.Size, e.OID})
+				files = append(files, download.File{Path: e.Path, Size: e.Size, Hash: e.OID})
 			}
 		}
 		link := nextPage.FindStringSubmatch(response.Header.Get("Link"))
@@ -88,23 +83,26 @@ func (c *Client) List(ctx context.Context, repo string) ([]File, error) {
 	return nil, fmt.Errorf("the list of the files in %s is longer than %d pages", repo, maxPages)
 }
 
-func (c *Client) refusal(repo string, response *http.Response) error {
-	switch status := response.StatusCode; {
-	case response.Header.Get("X-Error-Code") == "GatedRepo":
-		return badinput.Errorf("%s is gated: accept its licence at https://huggingface.co/%[1]s, and %s", repo, c.tokenAdvice())
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		// Without a token, the Hub answers so for a repository that does not exist.
-		return badinput.Errorf("%s refused %s (HTTP %d): check the name; if it is private or gated, %s", c.endpoint.Host, repo, status, c.tokenAdvice())
-	case status == http.StatusNotFound:
-		return badinput.Errorf("%s, or a file in it, was %w on %s: check the name", repo, errNotFound, c.endpoint.Host)
-	default:
-		return fmt.Errorf("%s answered HTTP %d for %s; try again later", c.endpoint.Host, status, repo)
+// Download is [download.File.Fetch] for a file of repo. It tries commit, if given, and then
+// the main branch, which is all that some mirrors serve; the hash decides either way.
+func (c *Client) Download(ctx context.Context, repo, commit string, file download.File, path string, progress func(done, total int64)) error {
+	if !file.HasHash() {
+		return badinput.Errorf("%s states no hash for %q in %s; if it is gated, %s", c.endpoint.Host, file.Path, repo, c.tokenAdvice())
 	}
-}
-
-func (c *Client) tokenAdvice() string {
-	if c.token == "" {
-		return "set HF_TOKEN to an access token of your account or run `hf auth login`, with HF_HUB_DISABLE_IMPLICIT_TOKEN unset"
+	revision := cmp.Or(commit, "main")
+	address := func() string {
+		return c.endpoint.String() + (&url.URL{Path: "/" + repo + "/resolve/" + revision + "/" + file.Path}).EscapedPath()
 	}
-	return "check that HF_TOKEN is valid, or without it run `hf auth login` again, and that the account has been granted access"
+	err := file.Fetch(ctx, path, progress, func(offset int64) (*http.Response, error) {
+		response, err := c.get(ctx, repo, address(), offset)
+		if !errors.Is(err, errNotFound) || revision == "main" {
+			return response, err
+		}
+		revision = "main"
+		return c.get(ctx, repo, address(), offset)
+	})
+	if errors.Is(err, download.ErrDiscarded) {
+		return fmt.Errorf("%q in %s %w; try again, and check HF_ENDPOINT if it recurs", file.Path, repo, err)
+	}
+	return err
 }

@@ -4,81 +4,60 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"time"
+	"net/url"
+
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 )
 
-// patience is how long a server may stay silent. A mirror may fetch a whole
-// file before it sends the first byte.
-const patience = 5 * time.Minute
-
-// send returns a response of any status. A login that has expired must not close a
-// public repository, so a request that is refused with the token is tried without it.
-func (c *Client) send(ctx context.Context, repo, address string, offset int64) (*http.Response, error) {
-	response, err := c.sendOnce(ctx, repo, address, offset)
-	if err != nil || response.StatusCode != http.StatusUnauthorized || c.token == "" {
-		return response, err
+// get is [download.Client.Get], with errors that say what to do about repo.
+func (c *Client) get(ctx context.Context, repo, address string, offset int64) (*http.Response, error) {
+	response, err := c.web.Get(ctx, address, offset)
+	switch refusal, refused := errors.AsType[*download.Refusal](err); {
+	case err == nil:
+		return response, nil
+	case !refused:
+		return nil, fmt.Errorf("cannot fetch %s from %s: %w", repo, c.endpoint.Host, err)
+	case refusal.Header.Get("X-Error-Code") == "GatedRepo":
+		return nil, badinput.Errorf("%s is gated: accept its licence at https://huggingface.co/%[1]s, and %s", repo, c.tokenAdvice())
+	case refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden:
+		// Without a token, the Hub answers so for a repository that does not exist.
+		return nil, badinput.Errorf("%s refused %s (HTTP %d): check the name; if it is private or gated, %s", c.endpoint.Host, repo, refusal.Status, c.tokenAdvice())
+	case refusal.Status == http.StatusNotFound:
+		return nil, badinput.Errorf("%s, or a file in it, was %w on %s: check the name", repo, errNotFound, c.endpoint.Host)
+	case refusal.Wait > 0:
+		return nil, fmt.Errorf("%s answered HTTP %d for %s; try again later, in %v", c.endpoint.Host, refusal.Status, repo, refusal.Wait)
+	default:
+		return nil, fmt.Errorf("%s answered HTTP %d for %s; try again later", c.endpoint.Host, refusal.Status, repo)
 	}
-	response.Body.Close()
-	anonymous := *c
-	anonymous.token = ""
-	return anonymous.sendOnce(ctx, repo, address, offset)
 }
 
-func (c *Client) sendOnce(ctx context.Context, repo, address string, offset int64) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
+func (c *Client) tokenAdvice() string {
+	if c.token == "" {
+		return "set HF_TOKEN to an access token of your account or run `hf auth login`, with HF_HUB_DISABLE_IMPLICIT_TOKEN unset"
 	}
-	request.Header.Set("User-Agent", "stepbeam")
-	request.Header.Set("Accept-Encoding", "identity") // offsets count the file's own bytes
-	if offset > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server sent nothing for %v", patience)) })
-	response, err := (&http.Client{Transport: authorizer{c}}).Do(request.WithContext(ctx))
-	if err != nil {
-		silence.Stop()
-		cancel(nil)
-		// The wrapper would print the address, and one that was redirected to is signed.
-		return nil, fmt.Errorf("cannot fetch %s from %s: %w", repo, c.endpoint.Host, errors.Unwrap(err))
-	}
-	response.Body = watchedBody{response.Body, silence, cancel}
-	return response, nil
-}
-
-func succeeded(response *http.Response) bool {
-	return response.StatusCode == http.StatusOK || response.StatusCode == http.StatusPartialContent
-}
-
-// A watchedBody puts off the limit on silence for as long as bytes arrive.
-type watchedBody struct {
-	io.ReadCloser
-	silence *time.Timer
-	cancel  context.CancelCauseFunc
-}
-
-func (b watchedBody) Read(p []byte) (int, error) {
-	b.silence.Reset(patience)
-	return b.ReadCloser.Read(p)
-}
-
-func (b watchedBody) Close() error {
-	defer b.cancel(nil)
-	b.silence.Stop()
-	return b.ReadCloser.Close()
+	return "check that HF_TOKEN is valid, or without it run `hf auth login` again, and that the account has been granted access"
 }
 
 // authorizer gives the token to the endpoint alone. Large files redirect to
 // other hosts, and net/http would pass a header on to subdomains and other ports.
-type authorizer struct{ *Client }
+type authorizer struct {
+	endpoint *url.URL
+	token    string
+}
 
+// RoundTrip tries a request that is refused with the token again without it, since a
+// login that has expired must not close a public repository.
 func (a authorizer) RoundTrip(request *http.Request) (*http.Response, error) {
 	if a.token != "" && request.URL.Scheme == a.endpoint.Scheme && request.URL.Host == a.endpoint.Host {
-		request = request.Clone(request.Context())
-		request.Header.Set("Authorization", "Bearer "+a.token)
+		authorized := request.Clone(request.Context())
+		authorized.Header.Set("Authorization", "Bearer "+a.token)
+		response, err := http.DefaultTransport.RoundTrip(authorized)
+		if err != nil || response.StatusCode != http.StatusUnauthorized {
+			return response, err
+		}
+		response.Body.Close()
 	}
 	return http.DefaultTransport.RoundTrip(request)
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
@@ -41,7 +42,7 @@ func troubled(t *testing.T, failures int32, status int, header ...string) (*Clie
 	client, err := New(server.URL, "", &strings.Builder{})
 	testkit.NoError(t, err)
 	var pauses []time.Duration
-	client.after = func(pause time.Duration) <-chan time.Time {
+	client.web.After = func(pause time.Duration) <-chan time.Time {
 		pauses = append(pauses, pause)
 		return time.After(0)
 	}
@@ -49,7 +50,7 @@ func troubled(t *testing.T, failures int32, status int, header ...string) (*Clie
 }
 
 func TestPassingFailuresAreRetriedFiveTimes(t *testing.T) {
-	file := File{"a.gguf", int64(len(content)), fmt.Sprintf("%x", sha256.Sum256([]byte(content)))}
+	file := download.File{Path: "a.gguf", Size: int64(len(content)), Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(content)))}
 	for _, status := range []int{hangUp, 408, 429, 500, 502, 503, 504} {
 		for failures, succeeds := range map[int32]bool{5: true, 6: false} {
 			lister, listPauses := troubled(t, failures, status)
@@ -80,7 +81,7 @@ func TestTheServerSaysWhenToReturn(t *testing.T) {
 		_, err := client.List(t.Context(), "o/r")
 		testkit.NoError(t, err)
 		testkit.Equal(t, fmt.Sprint(*pauses), "["+c.want+"]")
-		testkit.Contains(t, fmt.Sprint(client.notes), "trying again in "+c.want)
+		testkit.Contains(t, fmt.Sprint(client.web.Notes), "trying again in "+c.want)
 	}
 }
 
@@ -97,7 +98,7 @@ func TestAPauseCanBeInterrupted(t *testing.T) {
 	client, _ := troubled(t, 1, http.StatusServiceUnavailable)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	client.after = func(time.Duration) <-chan time.Time { cancel(); return nil }
+	client.web.After = func(time.Duration) <-chan time.Time { cancel(); return nil }
 	if _, err := client.List(ctx, "o/r"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -18,7 +18,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/models/internal/hub"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/models/internal/smallfile"
 )
 
@@ -38,7 +38,7 @@ type Snapshot struct {
 	Dir string
 	// Files are all that the commit has if Listed. Otherwise they are only those in
 	// Dir, dangling links included, and nothing tells what else the Hub has.
-	Files  []hub.File
+	Files  []download.File
 	Listed bool
 
 	absent string // the folder of marks
@@ -68,7 +68,7 @@ func (r Repo) mainCommit() (string, bool) {
 
 // Has reports whether the file at path was downloaded, and is still there at its full size.
 func (s Snapshot) Has(path string) bool {
-	i := slices.IndexFunc(s.Files, func(f hub.File) bool { return f.Path == path })
+	i := slices.IndexFunc(s.Files, func(f download.File) bool { return f.Path == path })
 	return i >= 0 && hasSize(filepath.Join(s.Dir, path), s.Files[i].Size)
 }
 
@@ -78,15 +78,15 @@ func (s Snapshot) KnownAbsent(path string) bool { return hasSize(filepath.Join(s
 // Copies returns the files, in any snapshot, that may be equal to file. Each has its
 // absolute path and the hash that it must be checked against. If file has no hash, as in
 // a gated repository, only the main branch counts, and its blob's name stands in.
-func (r Repo) Copies(file hub.File) []hub.File {
+func (r Repo) Copies(file download.File) []download.File {
 	if r.dir == "" {
 		return nil
 	}
 	main, _ := r.mainCommit()
 	commits, _ := os.ReadDir(filepath.Join(r.dir, "snapshots")) // what cannot be read is not cached
-	var copies []hub.File
+	var copies []download.File
 	for _, commit := range commits {
-		found := hub.File{Path: filepath.Join(r.dir, "snapshots", commit.Name(), file.Path), Size: file.Size, Hash: file.Hash}
+		found := download.File{Path: filepath.Join(r.dir, "snapshots", commit.Name(), file.Path), Size: file.Size, Hash: file.Hash}
 		blob := blobHash(found.Path)
 		switch {
 		case !hasSize(found.Path, file.Size):
@@ -100,7 +100,7 @@ func (r Repo) Copies(file hub.File) []hub.File {
 	return copies
 }
 
-func readTree(path string) ([]hub.File, bool) {
+func readTree(path string) ([]download.File, bool) {
 	var tree struct {
 		Version int `json:"format_version"`
 		Files   map[string]struct {
@@ -112,18 +112,18 @@ func readTree(path string) ([]hub.File, bool) {
 	if data, err := smallfile.Read(path); err != nil || json.Unmarshal(data, &tree) != nil || tree.Version != 1 {
 		return nil, false
 	}
-	var files []hub.File
+	var files []download.File
 	for _, name := range slices.Sorted(maps.Keys(tree.Files)) {
 		entry := tree.Files[name]
-		files = append(files, hub.File{Path: name, Size: entry.Size, Hash: cmp.Or(entry.SHA256, entry.BlobID)})
+		files = append(files, download.File{Path: name, Size: entry.Size, Hash: cmp.Or(entry.SHA256, entry.BlobID)})
 	}
 	return files, true
 }
 
-func walk(dir string) (files []hub.File) {
+func walk(dir string) (files []download.File) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() { // what cannot be read is not cached
-			file := hub.File{Path: name, Hash: blobHash(filepath.Join(dir, name))}
+			file := download.File{Path: name, Hash: blobHash(filepath.Join(dir, name))}
 			if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
 				file.Size = info.Size()
 			}
@@ -138,7 +138,7 @@ func walk(dir string) (files []hub.File) {
 // only: a blob may itself be a link, to a file that is named by a hash of another kind.
 func blobHash(path string) string {
 	target, _ := os.Readlink(path)
-	if blob := (hub.File{Hash: filepath.Base(target)}); blob.HasHash() {
+	if blob := (download.File{Hash: filepath.Base(target)}); blob.HasHash() {
 		return blob.Hash
 	}
 	return ""

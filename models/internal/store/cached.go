@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
-	"github.com/stepbeam/stepbeam/models/internal/hub"
 	"github.com/stepbeam/stepbeam/models/internal/hubcache"
 	"github.com/stepbeam/stepbeam/models/internal/progress"
 )
@@ -108,7 +108,7 @@ func (s *Store) locateInCache(ref Ref) (Outside, error) {
 }
 
 // soundCopy returns the path of a file in the Hugging Face cache that is equal to file, or "".
-func (s *Store) soundCopy(ctx context.Context, repo string, file hub.File) (string, error) {
+func (s *Store) soundCopy(ctx context.Context, repo string, file download.File) (string, error) {
 	for _, candidate := range s.cache(repo).Copies(file) {
 		bar := progress.New(s.Progress(), fmt.Sprintf("checking the cached %q", file.Path))
 		err := candidate.Check(ctx, candidate.Path, bar.Set)

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
-	"github.com/stepbeam/stepbeam/models/internal/hub"
 )
 
 var quantInName = regexp.MustCompile(`(?i)(?:\b|_)([it]?q\d\w*|b?fp?(?:16|32)|mxfp4\w*)\b`)
@@ -23,7 +23,7 @@ var draftInName = regexp.MustCompile(`(mtp|eagle3|dflash|dspark)-`)
 func choose(ref Ref) (Ref, error) {
 	ggufs := modelGGUFs(ref.files)
 	matches := matching(ggufs, ref.Quant)
-	hasCheckpoint := slices.ContainsFunc(ref.files, func(f hub.File) bool {
+	hasCheckpoint := slices.ContainsFunc(ref.files, func(f download.File) bool {
 		return path.Ext(f.Path) == ".safetensors" && path.Dir(f.Path) == "."
 	})
 	_, embeds := ref.file(checkpoint.ModulesFile)
@@ -65,7 +65,7 @@ func noSuchGGUF(ref Ref, ggufs []string) error {
 
 // modelGGUFs returns the paths of the GGUFs that are not image projectors, importance
 // matrices or drafts. A split one counts once, by its first part, even if that is missing.
-func modelGGUFs(files []hub.File) []string {
+func modelGGUFs(files []download.File) []string {
 	var paths []string
 	for _, file := range files {
 		if draftInName.MatchString(path.Base(file.Path)) {

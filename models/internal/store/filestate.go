@@ -34,9 +34,9 @@ func stateOf(paths ...string) (state fileState, _ error) {
 	return state, nil
 }
 
-// settle waits until a further write would alter the state. The clock of a file system
+// awaitNextTick waits until a further write would alter the state. The clock of a file system
 // moves in ticks, and a write in the tick of the last one leaves no trace.
-func (s fileState) settle() {
+func (s fileState) awaitNextTick() {
 	tick := 10 * time.Millisecond
 	if s.changed.Nanosecond() == 0 { // it counts whole seconds, and FAT only the even ones
 		tick = 2 * time.Second

@@ -85,7 +85,7 @@ func (s *Store) hashOnce(ctx context.Context, name, path string) (Part, error) {
 	if err != nil || memo.State == state.digest {
 		return Part{Path: path, SHA256: memo.SHA256, Size: memo.Size}, err
 	}
-	state.settle()
+	state.awaitNextTick()
 	part, err := s.hashFile(ctx, name, path)
 	if err == nil && s.Dir() != "" {
 		// A store that cannot be written only costs time.

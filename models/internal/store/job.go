@@ -13,9 +13,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
-	"github.com/stepbeam/stepbeam/models/internal/hub"
 	"github.com/stepbeam/stepbeam/models/internal/progress"
 )
 
@@ -73,7 +73,7 @@ func (j *Job) Close() { j.lock.Close() }
 // that the Hugging Face cache has.
 func (j *Job) Fetch(ctx context.Context) (gguf, folder string, err error) {
 	if j.Ref.Folder != "" {
-		j.Ref.state.settle()
+		j.Ref.state.awaitNextTick()
 		return "", j.Ref.Folder, nil
 	}
 	if err := os.MkdirAll(j.dir, 0o755); err != nil {
@@ -155,7 +155,7 @@ func (j *Job) fetchFile(ctx context.Context, name string) error {
 	return j.download(ctx, file, path)
 }
 
-func (j *Job) download(ctx context.Context, file hub.File, path string) error {
+func (j *Job) download(ctx context.Context, file download.File, path string) error {
 	if j.store.opts.Offline {
 		return offlineError(j.Ref, fmt.Errorf("the Hugging Face cache has no sound copy of %q", file.Path))
 	}
@@ -203,7 +203,7 @@ func (j *Job) Commit(ctx context.Context, gguf string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	state.settle()
+	state.awaitNextTick()
 	record.State = state.digest
 	if err := writeRecord(filepath.Join(dir, recordFile), record); err != nil {
 		return Record{}, err

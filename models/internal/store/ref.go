@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/models/internal/checkpoint"
-	"github.com/stepbeam/stepbeam/models/internal/hub"
 	"github.com/stepbeam/stepbeam/models/internal/ollama"
 )
 
@@ -44,9 +44,9 @@ type Ref struct {
 	stamp   string    // of their names, sizes and times of modification
 	state   fileState // of the same files
 
-	commit string     // of Repo, if pinned or cached
-	files  []hub.File // of Repo, if pinned or resolved
-	gguf   []hub.File // of Repo, if resolved to a GGUF: the file, or its parts in order
+	commit string          // of Repo, if pinned or cached
+	files  []download.File // of Repo, if pinned or resolved
+	gguf   []download.File // of Repo, if resolved to a GGUF: the file, or its parts in order
 }
 
 // Parse reads any form of a model's name. A short name comes before a path, and
@@ -155,11 +155,11 @@ func (r Ref) withQuant(quant string) Ref {
 }
 
 // file returns the file of Repo at path.
-func (r Ref) file(path string) (hub.File, bool) {
-	if i := slices.IndexFunc(r.files, func(f hub.File) bool { return f.Path == path }); i >= 0 {
+func (r Ref) file(path string) (download.File, bool) {
+	if i := slices.IndexFunc(r.files, func(f download.File) bool { return f.Path == path }); i >= 0 {
 		return r.files[i], true
 	}
-	return hub.File{}, false
+	return download.File{}, false
 }
 
 func (r Ref) checkConvertible() error {
