@@ -33,7 +33,6 @@ type weights struct {
 	shape      llamacpp.Shape
 	vocabulary *backend.Vocabulary
 	options    Options
-	warnings   []string
 	users      atomic.Int32
 }
 
@@ -59,9 +58,6 @@ func Open(path string, options Options) (*Model, error) {
 	info := options.resolve(shape)
 	options.Context, options.Threads, options.GPULayers = info.Context, info.Threads, &info.GPULayers // a sibling gets the same
 	w := &weights{options: options}
-	if w.warnings, err = llamacpp.TokenizerWarnings(path); err != nil {
-		return nil, err
-	}
 	// Beside a GPU the CPU copies no weights into a layout of its own.
 	unmapped := !hasGPU() && !options.NoRepack && shape.Under(info.Kernels).WorthUnmapping()
 	if w.Model, err = llamacpp.LoadModel(path, llamacpp.ModelOptions{GPULayers: info.GPULayers, Unmapped: unmapped, NoRepack: options.NoRepack, Kernels: info.Kernels}); err != nil {
@@ -102,7 +98,7 @@ func (m *Model) Tokenize(prompt engine.Prompt) ([]int32, error) { return m.engin
 func (m *Model) Info() Info { return m.info }
 
 // Warnings says what the GGUF leaves llama.cpp to guess, at some cost to the results.
-func (m *Model) Warnings() []string { return slices.Clone(m.weights.warnings) }
+func (m *Model) Warnings() []string { return slices.Clone(m.weights.Warnings) }
 
 // Sibling returns another model over the same weights, with a KV cache of its
 // own. A judge should be one, so that it does not attend over the generator's

@@ -9,11 +9,11 @@ const (
 
 // ReadChatTemplate returns a GGUF's default Jinja chat template and the texts of
 // its BOS and EOS tokens. Each is "" where the file has none. Like [CheckGGUF],
-// it reads only the header, and in Go.
+// it reads only headers.
 func ReadChatTemplate(path string) (text, bos, eos string, err error) {
-	err = readHeader(path, func(m *metadataReader) {
-		text = m.textOf(templateKey)
-		bos, eos = m.token(bosKey), m.token(eosKey)
+	err = readGGUF(path, func(h *header, _ []storedTensor) {
+		text = h.text(templateKey)
+		bos, eos = h.specialToken(bosKey), h.specialToken(eosKey)
 	})
 	if err != nil {
 		return "", "", "", err
@@ -21,20 +21,10 @@ func ReadChatTemplate(path string) (text, bos, eos string, err error) {
 	return text, bos, eos, nil
 }
 
-// token returns the text of the token whose id is the value of key.
-func (m *metadataReader) token(key string) string {
-	if !m.seek(key, ggufUint32) {
+// specialToken returns the text of the token whose id is the value of key.
+func (h *header) specialToken(key string) string {
+	if _, ok := h.findAs(key, ggufUint32); !ok {
 		return ""
 	}
-	return m.tokenAt(m.uint(4))
-}
-
-func (m *metadataReader) tokenAt(id uint64) string {
-	if !m.seek(tokensKey, ggufArray, ggufString) || id >= m.uint(8) { // llama.cpp too ignores an id out of range
-		return ""
-	}
-	for ; id > 0 && m.err == nil; id-- {
-		m.skip(m.uint(8))
-	}
-	return m.text(tokensKey)
+	return h.token(h.number(key, 0))
 }

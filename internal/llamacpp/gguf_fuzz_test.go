@@ -8,7 +8,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
-// FuzzGGUF covers what Go reads of a header before llama.cpp sees it.
+// FuzzGGUF covers what is read of a header before a model is loaded.
 func FuzzGGUF(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "model.gguf")
 	for _, architecture := range []string{"llama", "mamba"} {
@@ -23,7 +23,8 @@ func FuzzGGUF(f *testing.F) {
 		unsound := testkit.Refused(t, checkGGUFBytes(t, path, data))
 		_, shapeErr := ReadShape(path)
 		_, _, _, templateErr := ReadChatTemplate(path)
-		for _, err := range []error{shapeErr, templateErr} {
+		_, tokenizerErr := TokenizerWarnings(path)
+		for _, err := range []error{shapeErr, templateErr, tokenizerErr} {
 			if !testkit.Refused(t, err) && unsound {
 				t.Error("an unsound file was read")
 			}

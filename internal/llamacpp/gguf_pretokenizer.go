@@ -13,10 +13,10 @@ type preTokenizerGap struct {
 }
 
 func readPreTokenizerGap(path string) (gap preTokenizerGap, err error) {
-	err = readHeader(path, func(m *metadataReader) {
-		pre := m.textOf(preTokenizerKey)
-		gap.found = (pre == "" || pre == "default") && m.textOf("tokenizer.ggml.model") == "gpt2"
-		if gap.found && m.textOf(architectureKey) == "llama" && m.tokenAt(llama3EndOfTurnID) == llama3EndOfTurn {
+	err = readGGUF(path, func(h *header, _ []storedTensor) {
+		pre := h.text(preTokenizerKey)
+		gap.found = (pre == "" || pre == "default") && h.text("tokenizer.ggml.model") == "gpt2"
+		if gap.found && h.text(architectureKey) == "llama" && h.token(llama3EndOfTurnID) == llama3EndOfTurn {
 			gap.filler = "llama-bpe"
 		}
 	})
@@ -24,12 +24,19 @@ func readPreTokenizerGap(path string) (gap preTokenizerGap, err error) {
 }
 
 // TokenizerWarnings says where llama.cpp must guess how the GGUF at path tokenizes.
-// Like [CheckGGUF], it reads only the header, and in Go.
+// Like [CheckGGUF], it reads only headers.
 func TokenizerWarnings(path string) ([]string, error) {
 	gap, err := readPreTokenizerGap(path)
-	if err != nil || !gap.found || gap.filler != "" {
+	if err != nil {
 		return nil, err
 	}
+	return gap.warnings(), nil
+}
+
+func (gap preTokenizerGap) warnings() []string {
+	if !gap.found || gap.filler != "" {
+		return nil
+	}
 	return []string{"the GGUF names no pre-tokenizer (" + preTokenizerKey + "), so text may be split otherwise than in training, " +
-		"which lowers accuracy; use a newer conversion of this model"}, nil
+		"which lowers accuracy; use a newer conversion of this model"}
 }

@@ -60,6 +60,7 @@ func TestAMissingPreTokenizerIsSuppliedOrWarnedOf(t *testing.T) {
 			testkit.NoError(t, tokenizeErr, err)
 			testkit.Equal(t, tokens, c.want)
 			testkit.Equal(t, len(warnings), c.warnings)
+			testkit.Equal(t, model.Warnings, warnings)
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/kernels"
 )
 
@@ -46,60 +45,53 @@ type Weights struct {
 }
 
 // ReadShape reads the shape of the GGUF at path, over all its parts. Like [CheckGGUF],
-// it reads only headers, and in Go. What the file does not say counts as 0, since
+// it reads only headers. What the file does not say counts as 0, since
 // llama.cpp explains best why such a file is no model.
 func ReadShape(path string) (Shape, error) {
 	var shape Shape
-	var unloaded int
-	var expertsUsed float64
-	err := readHeader(path, func(m *metadataReader) {
-		shape.Architecture = m.textOf(architectureKey)
+	err := readGGUF(path, func(h *header, tensors []storedTensor) {
+		shape.Architecture = h.text(architectureKey)
 		prefix := shape.Architecture + "."
-		shape.Width = m.number(prefix+"embedding_length", 0)
-		if m.seek(tokensKey, ggufArray, ggufString) {
-			shape.Vocabulary = int(m.uint(8))
-		}
-		shape.Layers = m.layers(prefix, shape.Width)
-		shape.unusualAttention = m.hasUnusualAttention(prefix, shape.Width)
-		expertsUsed = float64(m.number(prefix+"expert_used_count", 1)) / float64(max(1, m.number(prefix+"expert_count", 1)))
+		shape.Width, shape.Vocabulary = h.number(prefix+"embedding_length", 0), h.vocabularySize()
+		shape.Layers = h.layers(prefix, shape.Width)
+		shape.unusualAttention = h.hasUnusualAttention(prefix, shape.Width)
+		expertsUsed := float64(h.number(prefix+"expert_used_count", 1)) / float64(max(1, h.number(prefix+"expert_count", 1)))
+		shape.weigh(tensors, repackedTypes(CPUFeatures()), expertsUsed)
 		// The last layers of some models predict further tokens, and are not loaded.
-		unloaded = min(m.number(prefix+"nextn_predict_layers", 0), len(shape.Layers))
+		unloaded := min(h.number(prefix+"nextn_predict_layers", 0), len(shape.Layers))
+		clear(shape.Layers[len(shape.Layers)-unloaded:])
 	})
-	if err == nil {
-		err = shape.weigh(ggufsplit.Parts(path), repackedTypes(CPUFeatures()), expertsUsed)
-	}
 	if err != nil {
 		return Shape{}, err
 	}
-	clear(shape.Layers[len(shape.Layers)-unloaded:])
 	return shape, nil
 }
 
 // layers reads all about the layers but their weights, with llama.cpp's defaults.
-func (m *metadataReader) layers(prefix string, width int) []Layer {
-	count := m.number(prefix+"block_count", 0)
+func (h *header) layers(prefix string, width int) []Layer {
+	count := h.number(prefix+"block_count", 0)
 	if count > maxLayers {
-		m.failf("has %d layers, and llama.cpp's limit is %d", count, maxLayers)
+		h.failf("has %d layers, and llama.cpp's limit is %d", count, maxLayers)
 	}
-	if count == 0 || m.err != nil {
+	if count == 0 || h.err != nil {
 		return nil
 	}
-	feedForward := m.numbers(prefix+"feed_forward_length", make([]int, count))
-	heads := m.numbers(prefix+"attention.head_count", make([]int, count))
-	kvHeads := m.numbers(prefix+"attention.head_count_kv", slices.Clone(heads))
+	feedForward := h.numbers(prefix+"feed_forward_length", make([]int, count))
+	heads := h.numbers(prefix+"attention.head_count", make([]int, count))
+	kvHeads := h.numbers(prefix+"attention.head_count_kv", slices.Clone(heads))
 	headSize := width / max(heads[0], 1)
-	keySize, valueSize := m.number(prefix+"attention.key_length", headSize), m.number(prefix+"attention.value_length", headSize)
+	keySize, valueSize := h.number(prefix+"attention.key_length", headSize), h.number(prefix+"attention.value_length", headSize)
 	// A sliding layer keeps every cell like any other, since contexts set swa_full. Only its heads may differ.
-	sliding := m.numbers(prefix+"attention.sliding_window_pattern", make([]int, count))
-	slidingKeySize, slidingValueSize := m.number(prefix+"attention.key_length_swa", keySize), m.number(prefix+"attention.value_length_swa", valueSize)
-	if m.seek(prefix + "attention.key_length_mla") { // latent attention finds its values in the keys
+	sliding := h.numbers(prefix+"attention.sliding_window_pattern", make([]int, count))
+	slidingKeySize, slidingValueSize := h.number(prefix+"attention.key_length_swa", keySize), h.number(prefix+"attention.value_length_swa", valueSize)
+	if h.has(prefix + "attention.key_length_mla") { // latent attention finds its values in the keys
 		valueSize, slidingValueSize = 0, 0
 	}
-	caching := count - m.number(prefix+"attention.shared_kv_layers", 0) // the rest read an earlier layer's cache
+	caching := count - h.number(prefix+"attention.shared_kv_layers", 0) // the rest read an earlier layer's cache
 	if prefix == "gemma3n." {
 		caching = gemma3nCachingLayers
 	}
-	layers, state := make([]Layer, count), m.stateSize(prefix, width, slices.Max(heads))
+	layers, state := make([]Layer, count), h.stateSize(prefix, width, slices.Max(heads))
 	for i := range layers {
 		layers[i] = Layer{Heads: heads[i], FeedForward: feedForward[i], State: state}
 		switch {
@@ -113,49 +105,39 @@ func (m *metadataReader) layers(prefix string, width int) []Layer {
 	return layers
 }
 
-// weigh adds each tensor in files to the part of the shape that it belongs to. expertsUsed is a share of them all.
-func (s *Shape) weigh(files []string, repacked []TensorType, expertsUsed float64) error {
+// weigh adds each tensor to the part of the shape that it belongs to. expertsUsed is a share of them all.
+func (s *Shape) weigh(tensors []storedTensor, repacked []TensorType, expertsUsed float64) {
 	var embedding Weights
 	tied, kinds := true, layerKinds{}
-	addTensors := func(m *metadataReader) {
-		for tensors := m.seekTensors(); tensors > 0 && m.err == nil; tensors-- {
-			name := m.text("a tensor's name")
-			kind, _, size, rows := m.tensor()
-			tensor := Weights{Bytes: size}
-			if slices.Contains(repacked, kind) {
-				tensor.Repacked = size
-			} else if !strings.Contains(name, "_exps.") && kernels.Packs(int(kind)) { // experts are a stack of matrices
-				tensor.packable = size
-			}
-			if blockValues, blockBytes := kind.block(); rows > 1 {
-				tensor.MultiplyAdds = float64(size) / float64(blockBytes) * float64(blockValues)
-			}
-			if strings.Contains(name, "_exps.") {
-				tensor.MultiplyAdds *= expertsUsed
-			}
-			s.unusualAttention = s.unusualAttention || strings.Contains(name, ".attn_sinks")
-			switch layer, inLayer := layerOf(name); {
-			case name == "token_embd.weight":
-				embedding = tensor
-			case !inLayer:
-				tied = tied && name != "output.weight"
-				s.Output.add(tensor)
-			case layer < len(s.Layers):
-				s.Layers[layer].add(tensor)
-				kinds.note(layer, name)
-			}
+	for _, t := range tensors {
+		weights, isExperts := Weights{Bytes: t.bytes}, strings.Contains(t.name, "_exps.")
+		if slices.Contains(repacked, t.kind) {
+			weights.Repacked = t.bytes
+		} else if !isExperts && kernels.Packs(int(t.kind)) { // experts are a stack of matrices
+			weights.packable = t.bytes
 		}
-	}
-	for _, file := range files {
-		if err := readPart(file, addTensors); err != nil {
-			return err
+		if t.isMatrix {
+			weights.MultiplyAdds = float64(t.values)
+		}
+		if isExperts {
+			weights.MultiplyAdds *= expertsUsed
+		}
+		s.unusualAttention = s.unusualAttention || strings.Contains(t.name, ".attn_sinks")
+		switch layer, inLayer := layerOf(t.name); {
+		case t.name == "token_embd.weight":
+			embedding = weights
+		case !inLayer:
+			tied = tied && t.name != "output.weight"
+			s.Output.add(weights)
+		case layer < len(s.Layers):
+			s.Layers[layer].add(weights)
+			kinds.note(layer, t.name)
 		}
 	}
 	kinds.apply(s.Layers)
 	if tied {
 		s.Output.add(embedding)
 	}
-	return nil
 }
 
 // layerOf returns the N of a tensor named "blk.N.…".

@@ -3,12 +3,12 @@ package llamacpp
 import "strings"
 
 // stateSize returns the numbers in a recurrent layer's state, by llama.cpp's formulas.
-func (m *metadataReader) stateSize(prefix string, width, heads int) int {
-	number := func(key string) int { return m.number(prefix+key, 0) }
+func (h *header) stateSize(prefix string, width, heads int) int {
+	number := func(key string) int { return h.number(prefix+key, 0) }
 	window := max(number("ssm.conv_kernel")-1, 0)
 	switch rwkv, conv, kda := number("wkv.head_size"), number("shortconv.l_cache"), number("kda.head_dim"); {
 	case rwkv > 0:
-		return width * (rwkv + m.number(prefix+"token_shift_count", 2))
+		return width * (rwkv + h.number(prefix+"token_shift_count", 2))
 	case conv > 0:
 		return width * (conv - 1)
 	case kda > 0:

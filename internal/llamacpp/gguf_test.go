@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
 func createGGUF(t *testing.T) *os.File {
@@ -135,6 +137,30 @@ func TestCheckGGUFSurvivesHugeNumbers(t *testing.T) {
 		damaged := slices.Concat(data[:at], bytes.Repeat([]byte{0xFF}, 20), data[at+20:])
 		if err := checkGGUFBytes(t, path, damaged); !badinput.Is(err) {
 			t.Errorf("with damage at byte %d, got %v", at, err)
+		}
+	}
+}
+
+func TestCheckGGUFNamesTheDamage(t *testing.T) {
+	data, path := smallGGUF(t), filepath.Join(t.TempDir(), "model.gguf")
+	after := func(text string) int { return bytes.Index(data, []byte(text)) + len(text) }
+	tensorType := after("counting") + 4 + 16
+	for _, c := range []struct {
+		at    int
+		value uint32
+		want  string
+	}{
+		{tensorType, 999, "ggml type 999, " + ErrTensorType.Error()},
+		{tensorType, 4, "ggml type 4, " + ErrTensorType.Error()}, // withdrawn
+		{8, maxEntries + 1, "claims 65537 tensors"},
+		{after("general.alignment") + 4, 3, "not a power of 2"},
+		{after("tokens") + 8, 1 << 29, "is a damaged GGUF"}, // 16 GiB of empty strings, for which the file has room
+	} {
+		damaged := slices.Clone(data)
+		binary.LittleEndian.PutUint32(damaged[c.at:], c.value)
+		testkit.NoError(t, os.WriteFile(path, damaged, 0o644), os.Truncate(path, 8<<30))
+		if err := CheckGGUF(path); !badinput.Is(err) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want bad input with %q", err, c.want)
 		}
 	}
 }

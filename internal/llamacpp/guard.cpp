@@ -1,6 +1,7 @@
 #include "guard.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
@@ -17,9 +18,16 @@ namespace {
 const size_t max_error_bytes = 2048;
 std::mutex errors_mutex;
 std::string errors;
+thread_local sb_gguf *being_read; // takes this thread's errors, which others must not mix with
 
 void keep_errors(ggml_log_level level, const char *text, void *) {
     if (level != GGML_LOG_LEVEL_ERROR) {
+        return;
+    }
+    if (being_read) {
+        if (!being_read->reason[0]) {
+            snprintf(being_read->reason, sizeof being_read->reason, "%.*s", int(strcspn(text, "\n")), text);
+        }
         return;
     }
     std::lock_guard<std::mutex> lock(errors_mutex);
@@ -61,6 +69,26 @@ template <typename Params> auto unmap(Params *params) -> decltype(void(params->u
 template <typename Params> auto unmap(Params *params) -> decltype(void(params->load_mode)) {
     params->load_mode = decltype(params->load_mode)::LLAMA_LOAD_MODE_NONE;
 }
+
+// A stream over a file that seems to have another size. Reads still stop at its real end.
+struct resized_file {
+    int descriptor;
+    off64_t size, position;
+
+    static ssize_t read(void *cookie, char *buffer, size_t length) {
+        auto *file = static_cast<resized_file *>(cookie);
+        ssize_t n = pread64(file->descriptor, buffer, length, file->position);
+        file->position += n > 0 ? n : 0;
+        return n;
+    }
+
+    static int seek(void *cookie, off64_t *offset, int whence) {
+        auto *file = static_cast<resized_file *>(cookie);
+        *offset += whence == SEEK_END ? file->size : whence == SEEK_CUR ? file->position : 0;
+        file->position = *offset;
+        return 0;
+    }
+};
 
 } // namespace
 
@@ -108,6 +136,19 @@ llama_model_kv_override *sb_override_text(const char *key, const char *text) {
         snprintf(list->val_str, sizeof list->val_str, "%s", text);
     }
     return list;
+}
+
+sb_gguf sb_read_gguf(int descriptor, int64_t claimed_size) {
+    sb_gguf result = {};
+    resized_file file = {descriptor, claimed_size, 0};
+    if (FILE *stream = fopencookie(&file, "r", {resized_file::read, nullptr, resized_file::seek, nullptr})) {
+        being_read = &result;
+        result.gguf = guarded<gguf_context *>(nullptr, [&] { return gguf_init_from_file_ptr(stream, {/*no_alloc=*/true, &result.tensors}); });
+        being_read = nullptr;
+        result.ran_out = feof(stream);
+        fclose(stream);
+    }
+    return result;
 }
 
 llama_model *sb_load_model(const char *path, llama_model_params params) {

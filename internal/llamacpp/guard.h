@@ -4,8 +4,10 @@
 #pragma once
 
 #include <ggml-backend.h>
+#include <gguf.h>
 #include <llama.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define SB_THREW INT32_MIN
 
@@ -29,6 +31,17 @@ void sb_unmap(struct llama_model_params *params);
 
 // Returns a list of overrides that gives one key a text, or NULL. The caller frees it.
 struct llama_model_kv_override *sb_override_text(const char *key, const char *text);
+
+// A GGUF's header, whose two contexts the caller frees. If they are NULL, the rest says why.
+struct sb_gguf {
+    struct gguf_context *gguf;
+    struct ggml_context *tensors; // without their data
+    bool ran_out;                 // of the file
+    char reason[256];             // the first error that ggml logged
+};
+
+// Reads the header of an open file, which ggml is told has claimed_size bytes.
+struct sb_gguf sb_read_gguf(int descriptor, int64_t claimed_size);
 
 struct llama_model *sb_load_model(const char *path, struct llama_model_params params);
 struct llama_context *sb_new_context(struct llama_model *model, struct llama_context_params params);

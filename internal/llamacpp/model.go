@@ -15,6 +15,8 @@ import (
 
 // A Model is a GGUF's weights and vocabulary. It is safe for concurrent use.
 type Model struct {
+	Warnings []string // as from [TokenizerWarnings]
+
 	model *C.struct_llama_model
 	vocab *C.struct_llama_vocab
 }
@@ -31,7 +33,7 @@ type ModelOptions struct {
 // CannotLoad starts the error for a file that llama.cpp refuses.
 const CannotLoad = "llama.cpp cannot load "
 
-// LoadModel loads the GGUF at path. It supplies the pre-tokenizer that early conversions of Llama 3 lack.
+// LoadModel loads the GGUF at path, if it passes [CheckGGUF]. It supplies the pre-tokenizer that early conversions of Llama 3 lack.
 func LoadModel(path string, options ModelOptions) (*Model, error) {
 	if err := CheckLibrary(); err != nil {
 		return nil, err
@@ -73,7 +75,7 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 	if model == nil {
 		return nil, explain(CannotLoad + path)
 	}
-	m := &Model{model, C.llama_model_get_vocab(model)}
+	m := &Model{gap.warnings(), model, C.llama_model_get_vocab(model)}
 	if C.llama_vocab_type(m.vocab) == C.LLAMA_VOCAB_TYPE_NONE { // every use of it would abort
 		m.Close()
 		return nil, fmt.Errorf("%s has no tokenizer", path)

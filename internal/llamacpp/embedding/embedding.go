@@ -35,9 +35,6 @@ type Model struct {
 // Open loads the GGUF at path, for the given number of threads, or with 0 for one on each core.
 // llama.cpp aborts on some malformed files, so try an unknown one in a child process first.
 func Open(path string, threads int) (_ *Model, err error) {
-	if err := llamacpp.CheckGGUF(path); err != nil {
-		return nil, err
-	}
 	weights, err := llamacpp.LoadModel(path, llamacpp.ModelOptions{})
 	if err != nil {
 		return nil, err
