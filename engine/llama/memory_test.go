@@ -91,8 +91,8 @@ func writeTinyAs(t *testing.T, memory string, matrices llamacpp.TensorType) stri
 	}
 	var tensors []llamacpp.TensorInfo
 	for name, shape := range all {
-		tensor := llamacpp.TensorInfo{Name: name, Cols: shape[0], Rows: shape[1]}
-		if strings.HasSuffix(name, ".weight") && tensor.Rows > 1 && matrices.Holds(tensor.Cols) {
+		tensor := llamacpp.TensorInfo{Name: name, Cols: shape[0], TensorRows: shape[1]}
+		if strings.HasSuffix(name, ".weight") && tensor.TensorRows > 1 && matrices.Holds(tensor.Cols) {
 			tensor.Type = matrices
 		}
 		tensors = append(tensors, tensor)
@@ -107,7 +107,7 @@ func writeTinyAs(t *testing.T, memory string, matrices llamacpp.TensorType) stri
 	writer, err := llamacpp.NewGGUFWriter(file, metadata, tensors)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := 0; i < len(tensors) && err == nil; i++ {
-		err = writer.WriteRows(i, 0, randomWeights(tensors[i], random))
+		err = writer.WriteTensorRows(i, 0, randomWeights(tensors[i], random))
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -117,7 +117,7 @@ func writeTinyAs(t *testing.T, memory string, matrices llamacpp.TensorType) stri
 
 // randomWeights makes states decay slowly, so that a distant token still counts.
 func randomWeights(tensor llamacpp.TensorInfo, random *rand.Rand) []float32 {
-	weights := make([]float32, tensor.Cols*tensor.Rows)
+	weights := make([]float32, tensor.Cols*tensor.TensorRows)
 	for i := range weights {
 		switch {
 		case strings.HasSuffix(tensor.Name, "norm.weight"):

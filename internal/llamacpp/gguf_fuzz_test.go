@@ -43,7 +43,7 @@ func seedGGUF(f *testing.F, path string, metadata Metadata) []byte {
 	defer file.Close()
 	w, err := NewGGUFWriter(file, metadata, []TensorInfo{{"token_embd.weight", Q8_0, 1, 32}, {"blk.1.attn_k.weight", F32, 1, 8}})
 	check(err)
-	check(w.WriteRows(1, 0, make([]float32, 8)))
+	check(w.WriteTensorRows(1, 0, make([]float32, 8)))
 	_, err = ReadShape(path)
 	check(err)
 	data, err := os.ReadFile(path)

@@ -35,16 +35,16 @@ func smallGGUF(t *testing.T) []byte {
 		t.Fatal(err)
 	}
 	for _, err := range []error{
-		w.WriteRows(1, 1, []float32{9, 10, 11, 12, 13, 14, 15, 16}),
-		w.WriteRows(1, 0, []float32{1, 2, 3, 4, 5, 6, 7, 8}),
-		w.WriteRows(0, 0, make([]float32, 32)),
+		w.WriteTensorRows(1, 1, []float32{9, 10, 11, 12, 13, 14, 15, 16}),
+		w.WriteTensorRows(1, 0, []float32{1, 2, 3, 4, 5, 6, 7, 8}),
+		w.WriteTensorRows(0, 0, make([]float32, 32)),
 		CheckGGUF(file.Name()),
 	} {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	if w.WriteRows(1, 1, make([]float32, 16)) == nil {
+	if w.WriteTensorRows(1, 1, make([]float32, 16)) == nil {
 		t.Error("a row past the end was accepted")
 	}
 	data, err := os.ReadFile(file.Name())

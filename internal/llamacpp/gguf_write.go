@@ -26,9 +26,9 @@ type Metadata map[string]any
 
 // TensorInfo describes a matrix, or with one row a vector.
 type TensorInfo struct {
-	Name       string
-	Type       TensorType
-	Rows, Cols int
+	Name             string
+	Type             TensorType
+	TensorRows, Cols int
 }
 
 // GGUFWriter writes a GGUF without holding any tensor whole. The header fixes
@@ -67,26 +67,26 @@ func NewGGUFWriter(file io.WriterAt, metadata Metadata, tensors []TensorInfo) (*
 	return w, nil
 }
 
-// WriteRows quantizes values, one or more whole rows, and stores them in the
+// WriteTensorRows quantizes values, one or more whole rows, and stores them in the
 // tensor with the given index, starting at firstRow.
-func (w *GGUFWriter) WriteRows(tensor, firstRow int, values []float32) error {
+func (w *GGUFWriter) WriteTensorRows(tensor, firstRow int, values []float32) error {
 	t := w.tensors[tensor]
 	if len(values) == 0 || len(values)%t.Cols != 0 {
-		return fmt.Errorf("%d values are not whole rows of %s, which is %d×%d", len(values), t.Name, t.Rows, t.Cols)
+		return fmt.Errorf("%d values are not whole rows of %s, which is %d×%d", len(values), t.Name, t.TensorRows, t.Cols)
 	}
-	return w.WriteEncodedRows(tensor, firstRow, t.Type.Encode(values, t.Cols))
+	return w.WriteEncodedTensorRows(tensor, firstRow, t.Type.Encode(values, t.Cols))
 }
 
-// WriteEncodedRows is [GGUFWriter.WriteRows] for rows that already have the tensor's type.
-func (w *GGUFWriter) WriteEncodedRows(tensor, firstRow int, encoded []byte) error {
+// WriteEncodedTensorRows is [GGUFWriter.WriteTensorRows] for rows that already have the tensor's type.
+func (w *GGUFWriter) WriteEncodedTensorRows(tensor, firstRow int, encoded []byte) error {
 	t := w.tensors[tensor]
 	rowSize := t.Type.size(t.Cols)
 	endRow := firstRow + len(encoded)/rowSize
-	if len(encoded) == 0 || len(encoded)%rowSize != 0 || firstRow < 0 || endRow > t.Rows {
-		return fmt.Errorf("%d bytes from row %d are not whole rows of %s, which is %d×%d", len(encoded), firstRow, t.Name, t.Rows, t.Cols)
+	if len(encoded) == 0 || len(encoded)%rowSize != 0 || firstRow < 0 || endRow > t.TensorRows {
+		return fmt.Errorf("%d bytes from row %d are not whole rows of %s, which is %d×%d", len(encoded), firstRow, t.Name, t.TensorRows, t.Cols)
 	}
-	if endRow == t.Rows {
-		padding := -(t.Rows * rowSize) & (ggufAlignment - 1)
+	if endRow == t.TensorRows {
+		padding := -(t.TensorRows * rowSize) & (ggufAlignment - 1)
 		encoded = append(slices.Clip(encoded), make([]byte, padding)...)
 	}
 	_, err := w.file.WriteAt(encoded, w.offsets[tensor]+int64(firstRow*rowSize))
@@ -150,12 +150,12 @@ func addTensor(gguf *C.struct_gguf_context, t TensorInfo) error {
 	switch {
 	case len(t.Name) >= C.GGML_MAX_NAME || C.gguf_find_tensor(gguf, name) >= 0:
 		return fmt.Errorf("the tensor name %q is too long or already taken", t.Name)
-	case t.Rows < 1 || !t.Type.Holds(t.Cols) || bool(C.ggml_quantize_requires_imatrix(t.Type.c())):
-		return fmt.Errorf("%s: cannot store %d×%d values as ggml type %d", t.Name, t.Rows, t.Cols, t.Type)
+	case t.TensorRows < 1 || !t.Type.Holds(t.Cols) || bool(C.ggml_quantize_requires_imatrix(t.Type.c())):
+		return fmt.Errorf("%s: cannot store %d×%d values as ggml type %d", t.Name, t.TensorRows, t.Cols, t.Type)
 	}
 	scratch := C.ggml_init(C.struct_ggml_init_params{mem_size: C.ggml_tensor_overhead(), no_alloc: true})
 	defer C.ggml_free(scratch)
-	tensor := C.ggml_new_tensor_2d(scratch, t.Type.c(), C.int64_t(t.Cols), C.int64_t(t.Rows))
+	tensor := C.ggml_new_tensor_2d(scratch, t.Type.c(), C.int64_t(t.Cols), C.int64_t(t.TensorRows))
 	C.gguf_add_tensor(gguf, C.ggml_set_name(tensor, name))
 	return nil
 }

@@ -82,26 +82,26 @@ func writeTensors(ctx context.Context, gguf *llamacpp.GGUFWriter, tensors []tens
 	var mu sync.Mutex
 	var done, total int64
 	for _, t := range tensors {
-		total += int64(t.Rows * t.source.RowSize())
+		total += int64(t.TensorRows * t.source.TensorRowSize())
 	}
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range tensors {
 		step := max(1, chunkValues/t.Cols)
-		for first := 0; first < t.Rows && running.Err() == nil; first += step {
+		for first := 0; first < t.TensorRows && running.Err() == nil; first += step {
 			group.Go(func() error {
-				rows := min(step, t.Rows-first)
+				rows := min(step, t.TensorRows-first)
 				values, err := t.read(first, rows)
 				if err != nil {
 					return err
 				}
 				if progress != nil {
 					mu.Lock()
-					done += int64(rows * t.source.RowSize())
+					done += int64(rows * t.source.TensorRowSize())
 					progress(done, total)
 					mu.Unlock()
 				}
-				return gguf.WriteRows(i, first, values)
+				return gguf.WriteTensorRows(i, first, values)
 			})
 		}
 	}
@@ -113,9 +113,9 @@ var sourceTypes = map[string]llamacpp.TensorType{"F32": llamacpp.F32, "F16": lla
 // read returns consecutive rows of t, in the GGUF's order.
 func (t tensor) read(first, rows int) ([]float32, error) {
 	values := make([]float32, rows*t.Cols)
-	raw := make([]byte, t.source.RowSize())
+	raw := make([]byte, t.source.TensorRowSize())
 	for i := range rows {
-		if err := t.source.ReadRow(raw, t.sourceRow(first+i)); err != nil {
+		if err := t.source.ReadTensorRow(raw, t.sourceTensorRow(first+i)); err != nil {
 			return nil, err
 		}
 		sourceTypes[t.source.Type].Decode(values[i*t.Cols:][:t.Cols], raw)

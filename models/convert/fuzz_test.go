@@ -82,7 +82,7 @@ func checkLiesInItsFile(t *testing.T, name string, tensor checkpoint.Tensor) {
 	}
 	if slices.Min(tensor.Shape) < 0 {
 		t.Fatalf("%q has the shape %v", name, tensor.Shape)
-	} else if err := tensor.ReadRow(make([]byte, tensor.RowSize()), rows-1); err != nil {
+	} else if err := tensor.ReadTensorRow(make([]byte, tensor.TensorRowSize()), rows-1); err != nil {
 		t.Fatalf("the last row of %q: %v", name, err)
 	}
 }

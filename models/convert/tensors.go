@@ -16,10 +16,10 @@ type tensor struct {
 	source checkpoint.Tensor
 }
 
-// sourceRow returns the checkpoint's row for a row of the GGUF. Rotary
+// sourceTensorRow returns the checkpoint's row for a row of the GGUF. Rotary
 // embeddings turn pairs of a head's rows: transformers pairs row i with the same
 // row of the head's second half, and llama.cpp pairs neighbours.
-func (t tensor) sourceRow(row int) int {
+func (t tensor) sourceTensorRow(row int) int {
 	if t.RotaryHead == 0 {
 		return row
 	}

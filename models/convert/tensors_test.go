@@ -36,15 +36,15 @@ func TestRotaryRowsBecomeNeighbours(t *testing.T) {
 		"blk.0.attn_v.weight": {0, 1, 2, 3},
 	} {
 		var got []int
-		for row := range tensors[name].Rows {
-			got = append(got, tensors[name].sourceRow(row))
+		for row := range tensors[name].TensorRows {
+			got = append(got, tensors[name].sourceTensorRow(row))
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s takes the rows %v, want %v", name, got, want)
 		}
 	}
 	// With 4 rows a head the permutation is its own inverse; with 6 it is not.
-	if got := (tensor{Tensor: gguflayout.Tensor{RotaryHead: 6}}).sourceRow(7); got != 9 {
+	if got := (tensor{Tensor: gguflayout.Tensor{RotaryHead: 6}}).sourceTensorRow(7); got != 9 {
 		t.Errorf("row 7 takes row %d, want 9", got)
 	}
 }

@@ -80,16 +80,16 @@ func oneLayer(t *testing.T, architecture, prefix string, settings map[string]uin
 	for key, value := range settings {
 		metadata[architecture+"."+key] = value
 	}
-	tensors := []llamacpp.TensorInfo{{Name: "token_embd.weight", Cols: width, Rows: len(vocabulary)}}
+	tensors := []llamacpp.TensorInfo{{Name: "token_embd.weight", Cols: width, TensorRows: len(vocabulary)}}
 	for name := range strings.FieldsSeq("output_norm blk.0.attn_norm blk.0.ffn_norm") {
-		tensors = append(tensors, llamacpp.TensorInfo{Name: prefix + name + ".weight", Cols: width, Rows: 1})
+		tensors = append(tensors, llamacpp.TensorInfo{Name: prefix + name + ".weight", Cols: width, TensorRows: 1})
 	}
 	output := map[string]string{"": "attn_output", "enc.": "attn_o"}[prefix]
 	for name := range strings.FieldsSeq("attn_q attn_k attn_v ffn_gate ffn_up ffn_down " + output) {
-		tensors = append(tensors, llamacpp.TensorInfo{Name: prefix + "blk.0." + name + ".weight", Cols: width, Rows: width})
+		tensors = append(tensors, llamacpp.TensorInfo{Name: prefix + "blk.0." + name + ".weight", Cols: width, TensorRows: width})
 	}
 	if buckets := settings["attention.relative_buckets_count"]; buckets > 0 {
-		tensors = append(tensors, llamacpp.TensorInfo{Name: prefix + "blk.0.attn_rel_b.weight", Cols: 1, Rows: int(buckets)})
+		tensors = append(tensors, llamacpp.TensorInfo{Name: prefix + "blk.0.attn_rel_b.weight", Cols: 1, TensorRows: int(buckets)})
 	}
 
 	file, err := os.Create(filepath.Join(t.TempDir(), "model.gguf"))
@@ -99,11 +99,11 @@ func oneLayer(t *testing.T, architecture, prefix string, settings map[string]uin
 	testkit.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i, tensor := range tensors {
-		values := make([]float32, tensor.Cols*tensor.Rows)
+		values := make([]float32, tensor.Cols*tensor.TensorRows)
 		for j := range values {
 			values[j] = random.Float32() - 0.5
 		}
-		testkit.NoError(t, writer.WriteRows(i, 0, values))
+		testkit.NoError(t, writer.WriteTensorRows(i, 0, values))
 	}
 	return file.Name()
 }

@@ -153,13 +153,13 @@ func parseTensor(entry []byte, dataStart, fileSize int64) (Tensor, error) {
 	return Tensor{Type: e.Type, Shape: e.Shape, start: dataStart + begin}, nil
 }
 
-// RowSize returns the bytes in a row: one run of the last dimension.
-func (t Tensor) RowSize() int {
+// TensorRowSize returns the bytes in a row: one run of the last dimension.
+func (t Tensor) TensorRowSize() int {
 	return t.Shape[len(t.Shape)-1] * int(valueSizes[t.Type])
 }
 
-// ReadRow fills raw, which has [Tensor.RowSize] bytes. It is safe for concurrent use.
-func (t Tensor) ReadRow(raw []byte, row int) error {
+// ReadTensorRow fills raw, which has [Tensor.TensorRowSize] bytes. It is safe for concurrent use.
+func (t Tensor) ReadTensorRow(raw []byte, row int) error {
 	if _, err := t.file.ReadAt(raw, t.start+int64(row)*int64(len(raw))); err != nil {
 		return fmt.Errorf("reading %s: %w", t.file.Name(), err)
 	}

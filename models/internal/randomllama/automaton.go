@@ -81,9 +81,9 @@ func (a automaton) stateAfter(token int) int {
 	return 1 + token%(states-1)
 }
 
-// embeddingRow is zero outside the state's own stretch of the width. Its root mean
+// embeddingTensorRow is zero outside the state's own stretch of the width. Its root mean
 // square is 1, so the norms leave it as it is.
-func embeddingRow(state, width int) []float32 {
+func embeddingTensorRow(state, width int) []float32 {
 	row := make([]float32, width)
 	for i := range row {
 		if i*states/width == state {
@@ -93,8 +93,8 @@ func embeddingRow(state, width int) []float32 {
 	return row
 }
 
-// outputRow is the row whose product with each state's [embeddingRow] is that state's logit.
-func outputRow(logits [states]float64, width int) []float32 {
+// outputTensorRow is the row whose product with each state's [embeddingTensorRow] is that state's logit.
+func outputTensorRow(logits [states]float64, width int) []float32 {
 	row := make([]float32, width)
 	for i := range row {
 		row[i] = float32(logits[i*states/width] * math.Sqrt(states) / float64(width))

@@ -81,8 +81,8 @@ func (w weightWriter) writeTensor(index int, t llamacpp.TensorInfo) error {
 		return w.writeEmbedding(index, t)
 	case t.Name == "output.weight":
 		return w.writeOutput(index, t)
-	case t.Rows == 1: // a norm
-		return w.gguf.WriteRows(index, 0, slices.Repeat([]float32{1}, t.Cols))
+	case t.TensorRows == 1: // a norm
+		return w.gguf.WriteTensorRows(index, 0, slices.Repeat([]float32{1}, t.Cols))
 	}
 	return w.writeRandom(index, t)
 }
@@ -90,10 +90,10 @@ func (w weightWriter) writeTensor(index int, t llamacpp.TensorInfo) error {
 func (w weightWriter) writeEmbedding(index int, t llamacpp.TensorInfo) error {
 	var rows [states][]byte
 	for state := range rows {
-		rows[state] = t.Type.Encode(embeddingRow(state, t.Cols), t.Cols)
+		rows[state] = t.Type.Encode(embeddingTensorRow(state, t.Cols), t.Cols)
 	}
-	for token := range t.Rows {
-		if err := w.gguf.WriteEncodedRows(index, token, rows[w.prose.stateAfter(token)]); err != nil {
+	for token := range t.TensorRows {
+		if err := w.gguf.WriteEncodedTensorRows(index, token, rows[w.prose.stateAfter(token)]); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func (w weightWriter) writeOutput(index int, t llamacpp.TensorInfo) error {
 		return err
 	}
 	for token, logits := range w.prose.logits {
-		if err := w.gguf.WriteRows(index, token, outputRow(logits, t.Cols)); err != nil {
+		if err := w.gguf.WriteTensorRows(index, token, outputTensorRow(logits, t.Cols)); err != nil {
 			return err
 		}
 	}
@@ -116,9 +116,9 @@ func (w weightWriter) writeOutput(index int, t llamacpp.TensorInfo) error {
 func (w weightWriter) writeRandom(index int, t llamacpp.TensorInfo) error {
 	pool := w.pool(rowKind{t.Type, t.Cols})
 	rowSize := len(pool) / poolRows
-	for first := 0; first < t.Rows; first += runRows {
-		run := pool[w.random.IntN(poolRows-runRows+1)*rowSize:][:min(runRows, t.Rows-first)*rowSize]
-		if err := w.gguf.WriteEncodedRows(index, first, run); err != nil {
+	for first := 0; first < t.TensorRows; first += runRows {
+		run := pool[w.random.IntN(poolRows-runRows+1)*rowSize:][:min(runRows, t.TensorRows-first)*rowSize]
+		if err := w.gguf.WriteEncodedTensorRows(index, first, run); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func BERTTensors(c checkpoint.Config, b checkpoint.BERT, quant Quantization) []Tensor {
 	var tensors []Tensor
 	add := func(name, sourceName string, kind llamacpp.TensorType, rows int, shape ...int) {
-		info := llamacpp.TensorInfo{Name: name, Type: kind, Rows: rows, Cols: shape[len(shape)-1]}
+		info := llamacpp.TensorInfo{Name: name, Type: kind, TensorRows: rows, Cols: shape[len(shape)-1]}
 		tensors = append(tensors, Tensor{TensorInfo: info, SourceName: sourceName, SourceShape: shape})
 	}
 	linear := func(name, sourceName string, outputs, inputs int) {

@@ -44,10 +44,10 @@ func Tensors(c checkpoint.Config, quant Quantization) []Tensor {
 	tensors := make([]Tensor, len(all))
 	for i, s := range all {
 		t := Tensor{SourceName: s.sourceName + ".weight", SourceShape: s.shape, RotaryHead: s.rotaryHead}
-		t.Name, t.Rows, t.Cols = s.name+".weight", s.shape[0], s.shape[len(s.shape)-1]
+		t.Name, t.TensorRows, t.Cols = s.name+".weight", s.shape[0], s.shape[len(s.shape)-1]
 		switch {
 		case len(s.shape) == 1:
-			t.Type, t.Rows = llamacpp.F32, 1 // llama.cpp aborts on a norm of any other type
+			t.Type, t.TensorRows = llamacpp.F32, 1 // llama.cpp aborts on a norm of any other type
 		case s.name == output:
 			t.Type = firstThatHolds(quant.output, t.Cols)
 		default:
