@@ -8,7 +8,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
-// FuzzGGUF covers what Go reads of a header before llama.cpp sees it.
+// FuzzGGUF covers what is read of a header before a model is loaded.
 func FuzzGGUF(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "model.gguf")
 	for _, architecture := range []string{"llama", "mamba"} {
@@ -23,7 +23,8 @@ func FuzzGGUF(f *testing.F) {
 		unsound := testkit.Refused(t, checkGGUFBytes(t, path, data))
 		_, shapeErr := ReadShape(path)
 		_, _, _, templateErr := ReadChatTemplate(path)
-		for _, err := range []error{shapeErr, templateErr} {
+		_, tokenizerErr := TokenizerWarnings(path)
+		for _, err := range []error{shapeErr, templateErr, tokenizerErr} {
 			if !testkit.Refused(t, err) && unsound {
 				t.Error("an unsound file was read")
 			}
@@ -42,7 +43,7 @@ func seedGGUF(f *testing.F, path string, metadata Metadata) []byte {
 	defer file.Close()
 	w, err := NewGGUFWriter(file, metadata, []TensorInfo{{"token_embd.weight", Q8_0, 1, 32}, {"blk.1.attn_k.weight", F32, 1, 8}})
 	check(err)
-	check(w.WriteRows(1, 0, make([]float32, 8)))
+	check(w.WriteTensorRows(1, 0, make([]float32, 8)))
 	_, err = ReadShape(path)
 	check(err)
 	data, err := os.ReadFile(path)
