@@ -100,7 +100,7 @@ func (d *Dialogue) formOf(s shape) (form, error) {
 	opening, blanks, err := d.template.layOut(roles)
 	if err == nil {
 		question := &blanks[len(blanks)-2+s.turns%2]
-		question.after = d.template.settleThought(question.after)
+		question.after = d.template.amendThoughtMarks(question.after)
 	} else if !badinput.Is(err) { // the machine's fault, which may pass
 		return form{}, err
 	}

@@ -34,7 +34,7 @@ func (t *Template) Frame(turns int) (_ *Frame, err error) {
 		return nil, err
 	}
 	for _, question := range []*blank{&f.unanswered.blanks[2*turns], &f.prefilled.blanks[2*turns]} {
-		question.after = t.settleThought(question.after)
+		question.after = t.amendThoughtMarks(question.after)
 	}
 	return &f, nil
 }

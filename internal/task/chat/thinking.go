@@ -17,9 +17,9 @@ func (t *Template) Thinking() *Template {
 	return &thinking
 }
 
-// settleThought amends what the template writes between the last question and its reply.
+// amendThoughtMarks changes what the template writes between the last question and its reply.
 // Some templates open a thought whatever they are told, and some leave that to the model.
-func (t *Template) settleThought(before string) string {
+func (t *Template) amendThoughtMarks(before string) string {
 	marks, thinks := t.Marks()
 	end, open := thought.Last(before, false)
 	switch {
