@@ -109,6 +109,13 @@ func TestConfidenceIsTheBetaIntegral(t *testing.T) {
 // The oracle looks at the full vote's samples one at a time.
 func TestWavesAreTheFewestSamplesThatCouldSettleTheVote(t *testing.T) {
 	f := script{next: map[string]odds{"": {"=1\n": 6, "=2\n": 2, "=3\n": 1, "=\n": 1}}}.model(t, enginetest.Options{})
+	integrals := map[[2]int]float64{}
+	sureness := func(a, b int) float64 {
+		if integrals[[2]int{a, b}] == 0 {
+			integrals[[2]int{a, b}] = integral(a, b)
+		}
+		return integrals[[2]int{a, b}]
+	}
 	for seed := range 60 {
 		samples, threshold := 1+seed%20, []float64{0, 0.8, 0.95}[seed%3]
 		vote := func(s *Settings) { s.Method, s.Samples, s.Seed = SelfConsistency, samples, uint64(seed) }
@@ -120,7 +127,7 @@ func TestWavesAreTheFewestSamplesThatCouldSettleTheVote(t *testing.T) {
 			counts := []int{strings.Count(all, "1"), strings.Count(all, "2"), strings.Count(all, "3")}
 			slices.Sort(counts)
 			left := samples - len(answers)
-			return left == 0 || counts[2] > counts[1]+left || threshold > 0 && integral(counts[2], counts[1]) >= threshold
+			return left == 0 || counts[2] > counts[1]+left || threshold > 0 && sureness(counts[2], counts[1]) >= threshold
 		}
 		var got, want []int
 		for answers, seen := texts(full[0].Candidates), 0; !settled(answers[:seen]); seen += want[len(want)-1] {

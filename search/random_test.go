@@ -24,6 +24,7 @@ type trial struct {
 func drawTrial(t *rapid.T, methods ...Method) trial {
 	s := DefaultSettings()
 	s.Method, s.Seed, s.Temperature = rapid.SampledFrom(methods).Draw(t, "method"), rapid.Uint64().Draw(t, "seed"), 1
+	s.TopK = 0                                 // the model has fewer likely tokens than the default keeps, and ranking the others is slow
 	random := rand.New(rand.NewPCG(s.Seed, 0)) // rapid would favour the ends of each range
 	s.Pick = []Pick{Best, Vote, Weighted}[random.IntN(3)]
 	s.Samples, s.Searches, s.Beams, s.Rollouts = 1+random.IntN(15), 1+random.IntN(7), 1+random.IntN(3), 1+random.IntN(3)

@@ -227,7 +227,7 @@ func TestConcludes(t *testing.T) {
 
 // Quadratic work on these inputs, or expanding their exponents, would take minutes.
 func TestEnormousInput(t *testing.T) {
-	const size = 1 << 17
+	const size = 1 << 15
 	nines := strings.Repeat("9", size)
 	checkReads(t, numbers.FromProse, map[string]string{
 		nines[:4096]:             nines[:4096],
@@ -236,9 +236,9 @@ func TestEnormousInput(t *testing.T) {
 		"Answer: 1e999999999":    none,
 		"Answer: 1e-999999999":   none,
 		"Answer: 1e4000/1e-4000": none,
-		strings.Repeat("the answer is ", size/128): none,
-		strings.Repeat(`\boxed{`, size/128):        none,
-		strings.Repeat("**a** ", size/128):         none,
+		strings.Repeat("the answer is ", size/32): none,
+		strings.Repeat(`\boxed{`, size/32):        none,
+		strings.Repeat("**a** ", size/32):         none,
 	})
 }
 

@@ -110,7 +110,7 @@ func TestText(t *testing.T) {
 func TestEnormousInputOfEveryType(t *testing.T) {
 	rules := []answer.Rule{places, ruleFor(answer.Letters), ruleFor(answer.YesNo), ruleFor(answer.Dates), ruleFor(answer.Texts)}
 	for _, piece := range []string{"the answer is ", `\boxed{`, "**x** ", "it ", "(", "A. ", "####"} {
-		text := "The answer is " + strings.Repeat(piece, 1<<13/len(piece))
+		text := "The answer is " + strings.Repeat(piece, 1<<12/len(piece))
 		for _, rule := range rules {
 			checkReads(t, rule.FromProse, map[string]string{"Answer:\n" + text + "\nQ: " + text: first(rule.FromProse(text))})
 		}

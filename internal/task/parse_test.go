@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,11 +17,19 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
+// parsed holds each task that a test has loaded, since the multilingual ones are slow to parse.
+var parsed sync.Map
+
+// load returns a shallow copy, whose fields the test may set.
 func load(t *testing.T, name string) *Task {
 	t.Helper()
-	task, err := Load(name)
-	testkit.NoError(t, err)
-	return task
+	task, known := parsed.Load(name)
+	if !known {
+		loaded, err := Load(name)
+		testkit.NoError(t, err)
+		task, _ = parsed.LoadOrStore(name, loaded)
+	}
+	return new(*task.(*Task))
 }
 
 func save(t *testing.T, name, text string) string {

@@ -103,8 +103,9 @@ func TestPublishedTemplatesThinkOnlyWhenAsked(t *testing.T) {
 		"google-gemma-4-31B-it":    {"model\n<|channel>thought\n<channel|>", "model\n<|channel>thought\n"},
 		"openai-gpt-oss-120b":      {"<|start|>assistant<|channel|>final<|message|>", "<|start|>assistant<|channel|>analysis<|message|>"},
 	} {
+		template := published(t, name)
 		for i, think := range []Think{ThinkOff, ThinkSearch} {
-			prompts := thinker(t, published(t, name), think).Prompts(search.Beam, dataset.Question{Text: "Q"})
+			prompts := thinker(t, template, think).Prompts(search.Beam, dataset.Question{Text: "Q"})
 			if _, open := thought.Last(prompts.Judge, false); open || !strings.HasSuffix(prompts.Generator, endings[i]) {
 				t.Errorf("%s, --think %s: got %+v", name, think, prompts)
 			}
