@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -55,7 +56,7 @@ func CorrectArithmetic(text string) string {
 }
 
 func correctLine(line string) string {
-	if len(line) > longestLine || qualified.MatchString(line) {
+	if len(line) > longestLine || !strings.Contains(line, "=") || qualified.MatchString(line) {
 		return line
 	}
 	for from := 0; ; {
@@ -126,8 +127,7 @@ func mayBeRight(value *big.Rat, stated string) bool {
 		}
 	}
 	_, fraction, _ := strings.Cut(stated, ".")
-	unit := new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(fraction))), nil))
-	return given.Abs(given.Sub(given, value)).Cmp(unit) < 0
+	return distance(given, value).Cmp(decimal("1e-"+strconv.Itoa(len(fraction)))) < 0
 }
 
 func writtenOut(value *big.Rat) string {
@@ -150,8 +150,7 @@ func evaluate(expression string) *big.Rat {
 func valueOf(tree ast.Expr) *big.Rat {
 	switch node := tree.(type) {
 	case *ast.BasicLit:
-		value, _ := new(big.Rat).SetString(node.Value)
-		return value
+		return parseRational(node.Value)
 	case *ast.ParenExpr:
 		return valueOf(node.X)
 	case *ast.BinaryExpr:

@@ -38,7 +38,7 @@ var (
 
 func (r choiceRule) FromProse(text string) (string, bool) {
 	text, m := plainScript(r.ownText(text)), &menu{choiceRule: r, writtenIn: &r.first}
-	listing := endsInList.MatchString(text)
+	listing := strings.Contains(text, "\n") && endsInList.MatchString(text)
 	alone := func(line string) bool {
 		return !listing && (m.whole(line) != noOption || r.foreign && m.whole(r.gloss(tidy(line))) != noOption)
 	}
@@ -111,11 +111,12 @@ func (r choiceRule) same(i, j int) bool {
 
 // whole returns the option that text is, with nothing else.
 func (m *menu) whole(text string) int {
-	if index := m.literal(strings.TrimSpace(text)); index != noOption {
+	s := strings.TrimSpace(text)
+	if index := m.literal(s, soleLetter(s)); index != noOption {
 		return index
 	}
-	s := tidy(plainScript(text))
-	if index, _ := cutLabel(s); index != noOption && len(m.options) == 0 {
+	s = tidy(plainScript(text))
+	if len(m.options) == 0 && optionLabel.MatchString(s) {
 		return m.stated(s)
 	}
 	return m.named(s)
@@ -132,24 +133,28 @@ func (m *menu) stated(statement string) int {
 			index, rest = m.opening(tidy(sentence[at+1:]))
 		}
 	}
-	rest = m.englishConnectives(rest)
-	if index != noOption && (otherCase.MatchString(rest) || alsoPossible.MatchString(rest)) {
+	if rest != "" && rest != "." && m.offersOther(index, m.englishConnectives(rest)) {
 		m.hedged = true
 		return noOption
 	}
-	if hedge.MatchString(rest) {
-		if other, _ := m.opening(rest[len(hedge.FindString(rest)):]); !m.same(index, other) {
-			m.hedged = true
-			return noOption
+	return index
+}
+
+// offersOther reports whether the text after an option goes on to a second one.
+func (m *menu) offersOther(index int, rest string) bool {
+	if index != noOption && (otherCase.MatchString(rest) || alsoPossible.MatchString(rest)) {
+		return true
+	}
+	if or := hedge.FindString(rest); or != "" {
+		if other, _ := m.opening(rest[len(or):]); !m.same(index, other) {
+			return true
 		}
 	}
 	if n := max(len(separator.FindString(rest)), len(alternative.FindString(rest))); n > 0 || strings.HasPrefix(rest, " (") {
-		if other, _ := m.opening(strings.TrimSpace(rest[n:])); other != noOption && !m.same(index, other) {
-			m.hedged = true
-			return noOption
-		}
+		other, _ := m.opening(strings.TrimSpace(rest[n:]))
+		return other != noOption && !m.same(index, other)
 	}
-	return index
+	return false
 }
 
 // withoutDismissals cuts a statement where it goes on to reject other options.

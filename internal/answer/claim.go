@@ -45,11 +45,11 @@ var (
 func (d *dialect) claimedNumber(statement string, l locale) (x *big.Rat, evasive bool) {
 	s := d.englishConnectives(inFigures(plain(d.figures(stressedPart(statement), l))))
 	s = strings.ReplaceAll(d.ranges.replace(s, func(string, struct{}) string { return " to " }), "  ", " ")
-	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
-	before, x, after := cutNumber(fromSubject(s))
-	if x == nil && !number.MatchString(s) {
+	if !hasDigit(s) {
 		return nil, false
 	}
+	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
+	before, x, after := cutNumber(fromSubject(s))
 	if d.bounds(before, "") {
 		return nil, true
 	}
@@ -85,7 +85,7 @@ func stressedPart(statement string) string {
 func fromSubject(s string) string {
 	for range maxClauses {
 		before, _, after := cutNumber(s)
-		if !circumstance.MatchString(tail(before)) || !number.MatchString(after) || operation.MatchString(after) || strings.Contains(after, " or ") {
+		if !hasDigit(after) || !circumstance.MatchString(tail(before)) || operation.MatchString(after) || strings.Contains(after, " or ") {
 			break
 		}
 		s = after
@@ -95,6 +95,9 @@ func fromSubject(s string) string {
 
 // resultOf returns what follows the last "=" of the sum that goes on after a number, if there is one.
 func resultOf(after string) (result string, ok bool) {
+	if !hasDigit(after) {
+		return "", false
+	}
 	if at := workedOut.FindStringIndex(after); at != nil && operation.MatchString(after) && !strings.Contains(after[:at[0]], "=") {
 		after = after[:at[0]] + " = " + after[at[1]:]
 	}
@@ -109,7 +112,7 @@ func resultOf(after string) (result string, ok bool) {
 		}
 	}
 	sign := strings.LastIndexByte(claim, '=')
-	if sign < 0 || !strings.ContainsAny(claim[sign:], "0123456789") {
+	if sign < 0 || !hasDigit(claim[sign:]) {
 		return "", false
 	}
 	return after[sign:], true
@@ -119,11 +122,13 @@ func resultOf(after string) (result string, ok bool) {
 // of this one. The same amount in another form or unit is neither.
 func offersAnother(x *big.Rat, after string) bool {
 	between, y, rest := cutNumber(after)
-	if y != nil && x.Cmp(y) != 0 && (otherCase.MatchString(after) || alsoPossible.MatchString(after)) {
+	if y == nil || x.Cmp(y) == 0 {
+		return false
+	} else if otherCase.MatchString(after) || alsoPossible.MatchString(after) {
 		return true
 	}
 	m := secondNumber.FindStringSubmatch(between)
-	if y == nil || m == nil || x.Cmp(y) == 0 {
+	if m == nil {
 		return false
 	}
 	unit, other := unitName(m[1]), unitName(rest)

@@ -43,7 +43,7 @@ func tidy(s string) string {
 		s = doublyBracketed.ReplaceAllString(s, "$1")
 	}
 	for _, lead := range []string{":", "：", ",", "，", "、", "- ", "— "} {
-		if rest, ok := strings.CutPrefix(s, lead); ok && word.MatchString(rest) {
+		if rest, ok := strings.CutPrefix(s, lead); ok && hasWord(rest) {
 			s = strings.TrimSpace(rest)
 		}
 	}

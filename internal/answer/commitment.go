@@ -41,7 +41,7 @@ func head(s string) string { return s[:min(len(s), surroundings)] }
 // bounds reports whether the words around a number make a limit of it.
 func (d *dialect) bounds(before, after string) bool {
 	before, after = tail(before), head(after)
-	if endsInBound.MatchString(before) || opensWithBound.MatchString(after) {
+	if strings.Trim(before, " *$") != "" && endsInBound.MatchString(before) || after != "" && opensWithBound.MatchString(after) {
 		return true
 	}
 	before = strings.TrimRight(before, " *$")

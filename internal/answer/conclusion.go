@@ -77,7 +77,10 @@ func mentions(text string, words ...string) bool {
 
 // lastSentence passes over a closing courtesy.
 func lastSentence(text string) string {
-	text = strings.TrimSpace(abbreviation.ReplaceAllString(signOff.ReplaceAllString(text, ""), "$1"))
+	if mentions(text, "hope ", "let me know", "feel free") {
+		text = signOff.ReplaceAllString(text, "")
+	}
+	text = strings.TrimSpace(abbreviation.ReplaceAllString(text, "$1"))
 	if stops := fullStops.FindAllStringIndex(text, -1); stops != nil {
 		return text[stops[len(stops)-1][1]:]
 	}
@@ -87,14 +90,16 @@ func lastSentence(text string) string {
 // conclusion returns the last sentence after its "Therefore", if it has one and was not cut off.
 func conclusion(text string) string {
 	s := lastSentence(text)
-	lead := cmp.Or(inference.FindString(s), resultIs.FindString(s))
-	if m := matchedOption.FindStringSubmatch(s); m != nil && !unfinished.MatchString(s) && isFinished(s) {
-		return m[1]
-	}
-	if lead == "" || !isFinished(s) || unfinished.MatchString(s) {
+	if !isFinished(s) {
 		return ""
 	}
-	return s[len(lead):]
+	if m := matchedOption.FindStringSubmatch(s); m != nil && !unfinished.MatchString(s) {
+		return m[1]
+	}
+	if lead := cmp.Or(inference.FindString(s), resultIs.FindString(s)); lead != "" && !unfinished.MatchString(s) {
+		return s[len(lead):]
+	}
+	return ""
 }
 
 func isFinished(sentence string) bool {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode"
 )
 
 type dateRule struct{ *dialect }
@@ -48,7 +49,7 @@ func (r dateRule) FromProse(text string) (string, bool) {
 			continue
 		}
 		between, second, _ := cutDate(after)
-		if second != answer && (hedge.MatchString(after) && strings.ContainsAny(after, "0123456789") || second != "" && (alternative.MatchString(between) || dateRange.MatchString(between))) {
+		if second != answer && (hedge.MatchString(after) && hasDigit(after) || second != "" && (alternative.MatchString(between) || dateRange.MatchString(between))) {
 			break
 		}
 		return answer, true
@@ -70,6 +71,9 @@ func (dateRule) Equal(a, b string) bool {
 
 // soleDate returns the date that s is, or "".
 func soleDate(s string) string {
+	if !strings.ContainsFunc(s, unicode.IsDigit) {
+		return ""
+	}
 	if answer := parseDate(s); answer != "" {
 		return answer
 	}

@@ -25,7 +25,7 @@ func decimal(s string) *big.Rat {
 		return nil
 	}
 	mantissa, exponent, scientific := strings.Cut(strings.ToLower(s), "e")
-	if !wellGrouped.MatchString(mantissa) {
+	if _, _, ungrouped := cutDigits(mantissa); !ungrouped && !wellGrouped.MatchString(mantissa) {
 		return nil
 	}
 	if scientific {
@@ -64,6 +64,8 @@ func cutDigits(s string) (whole, fraction string, ok bool) {
 	whole, fraction, pointed := strings.Cut(s, ".")
 	return whole, fraction, isDigits(whole) && (!pointed || isDigits(fraction))
 }
+
+func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 

@@ -46,13 +46,10 @@ func (d *dialect) cutFiller(s string) string {
 }
 
 func (d *dialect) skipFiller(s string) string {
-	for {
-		rest := d.cutFiller(s)
-		if len(rest) == len(s) {
-			return s
-		}
-		s = rest
+	for before := ""; s != before; {
+		before, s = s, d.cutFiller(s)
 	}
+	return s
 }
 
 // withoutEndings drops the verbs and particles that end the clauses of s, attached or not.

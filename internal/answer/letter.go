@@ -51,10 +51,11 @@ func soleLetter(s string) int {
 	if len(s) == 1 && 0 <= letterIndex(s[0]) && letterIndex(s[0]) < MaxLetters {
 		return letterIndex(s[0])
 	}
-	if index, rest := cutLetter(s); strings.Trim(rest, ".!: ") == "" {
-		return index
+	if strings.Trim(s[len(letterForm.FindString(s)):], ".!: ") != "" {
+		return noOption
 	}
-	return noOption
+	index, _ := cutLetter(s)
+	return index
 }
 
 // cutLabel splits an option as a list shows it into its index and its text.

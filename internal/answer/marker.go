@@ -129,7 +129,7 @@ func (d *dialect) isTerse(s string) bool {
 	s, _, _ = strings.Cut(firstSentence(d.withoutAbbreviations(plainScript(s))), ", ")
 	s = tidy(strings.TrimLeft(s, "=–"))
 	verdict, rest := verdictRule{d, true}.cutVerdict(s, d.first)
-	return soleDate(d.isoDates(d.withoutEndings(s), d.first)) != "" || verdict != "" && !word.MatchString(rest) || soleLetter(d.gloss(s)) != noOption || d.standsAlone(s)
+	return soleDate(d.isoDates(d.withoutEndings(s), d.first)) != "" || verdict != "" && !hasWord(rest) || soleLetter(d.gloss(s)) != noOption || d.standsAlone(s)
 }
 
 var everyLanguage = sync.OnceValue(func() *dialect {

@@ -72,7 +72,7 @@ func (r mathRule) find(text string) (string, bool) {
 		} else if answer, ok := closingExpression(statement); ok {
 			return answer, true
 		}
-		marked = marked || word.MatchString(statement)
+		marked = marked || hasWord(statement)
 	}
 	// The last line of a longer output may be any step of it.
 	if text = strings.TrimSpace(text); !strings.Contains(text, "\n") && isFormula(text) {
@@ -188,7 +188,7 @@ func statedExpression(statement string) (string, bool) {
 	if m := withUnits.FindStringSubmatch(s); m != nil && !notUnit.MatchString(s) {
 		s = m[1] + measureOf(s[len(m[1]):])
 	}
-	if !word.MatchString(s) || hasProse(s) {
+	if !hasWord(s) || hasProse(s) {
 		return "", false
 	}
 	return expression(s)
@@ -196,4 +196,4 @@ func statedExpression(statement string) (string, bool) {
 
 func hasProse(s string) bool { return proseWord.MatchString(notProse.ReplaceAllString(s, "\\")) }
 
-func isFormula(line string) bool { return word.MatchString(line) && !hasProse(line) }
+func isFormula(line string) bool { return hasWord(line) && !hasProse(line) }

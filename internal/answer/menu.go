@@ -22,11 +22,11 @@ type menu struct {
 
 // named returns the option that s names, trying the most exact ways first.
 func (m *menu) named(s string) int {
-	if index := m.literal(s); index != noOption {
+	letter := soleLetter(s)
+	if index := m.literal(s, letter); index != noOption {
 		return index
 	}
 	// A letter in brackets is a label, whatever the options say.
-	letter := soleLetter(s)
 	if m.offers(letter) && strings.HasSuffix(strings.TrimRight(s, ".!"), ")") {
 		return letter
 	}
@@ -43,11 +43,10 @@ func (m *menu) named(s string) int {
 }
 
 // literal takes the forms that answers are stored in, so each reads as itself.
-func (m *menu) literal(s string) int {
-	if m.lettered {
-		if letter := soleLetter(s); m.offers(letter) {
-			return letter
-		}
+// letter is the soleLetter of s.
+func (m *menu) literal(s string, letter int) int {
+	if m.lettered && m.offers(letter) {
+		return letter
 	}
 	return m.only(func(i int) bool { return s != "" && strings.TrimSpace(m.options[i]) == s })
 }

@@ -41,7 +41,7 @@ var textCommand = regexp.MustCompile(`\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\
 
 const fracArgument = `\s*(?:\{\s*(-?[\d.,]+)\s*\}|(\d))`
 
-// rewrites apply in order, after symbols.
+// rewrites apply in order, after symbols. plain lists what a text must have for any to match.
 var rewrites = []struct {
 	from *regexp.Regexp
 	to   string
@@ -56,6 +56,9 @@ var rewrites = []struct {
 // plain rewrites LaTeX and typographic notation into what number matches.
 func plain(s string) string {
 	s = arabicSeparators.Replace(symbols.Replace(plainScript(s)))
+	if !mentions(s, `\`, "10^", "negative ") {
+		return s
+	}
 	for _, r := range rewrites {
 		s = r.from.ReplaceAllString(s, r.to)
 	}
@@ -65,10 +68,10 @@ func plain(s string) string {
 // cutNumber slices plain text around its first number. x is nil if there is
 // none, or if it is malformed or has no value.
 func cutNumber(s string) (before string, x *big.Rat, after string) {
-	at := number.FindStringSubmatchIndex(s)
-	if at == nil {
+	if !hasDigit(s) {
 		return s, nil, ""
 	}
+	at := number.FindStringSubmatchIndex(s) // any digit is part of a match
 	group := func(name string) string {
 		if i := 2 * number.SubexpIndex(name); at[i] >= 0 {
 			return s[at[i]:at[i+1]]

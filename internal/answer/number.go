@@ -17,7 +17,7 @@ func (r numberRule) FromProse(text string) (string, bool) {
 		cut:     withAlternative,
 		alone:   func(line string) bool { return r.standsAlone(line) || standsAlone(inFigures(plain(line))) },
 		stressed: func(span, after string) bool {
-			return r.isFigure(span) || standsAlone(inFigures(span)) || strings.Contains(span, "=") && !word.MatchString(after)
+			return r.isFigure(span) || standsAlone(inFigures(span)) || strings.Contains(span, "=") && !hasWord(after)
 		},
 		direct: func(statement string) bool {
 			before, x, _ := cutNumber(inFigures(plain(statement)))

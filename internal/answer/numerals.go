@@ -137,16 +137,12 @@ func (d *dialect) scaled(x *big.Rat, s string) (_ *big.Rat, rest string) {
 			}
 			return total.Mul(total, big.NewRat(int64(x.Sign()), 1)), s
 		}
-		var count *big.Rat
-		for ; len(terms) > 0 && terms[len(terms)-1].scale <= scale; terms = terms[:len(terms)-1] {
-			if value := terms[len(terms)-1].value; count == nil {
-				count = value
-			} else {
-				count = sum(count, value)
-			}
+		count := new(big.Rat)
+		if terms[len(terms)-1].scale > scale { // as for the 千 of 二万千
+			count.SetInt64(1)
 		}
-		if count == nil { // as for the 千 of 二万千
-			count = big.NewRat(1, 1)
+		for ; len(terms) > 0 && terms[len(terms)-1].scale <= scale; terms = terms[:len(terms)-1] {
+			count.Add(count, terms[len(terms)-1].value)
 		}
 		terms, s = append(terms, term{new(big.Rat).Mul(count, big.NewRat(scale, 1)), scale}), after
 

@@ -20,7 +20,6 @@ var (
 
 	sentenceEnd  = regexp.MustCompile(`[.!?]\**(?:\s|$)|\n`)
 	abbreviation = regexp.MustCompile(`\b(Rs|[Aa]pprox|Mrs?|Ms|Dr)\.`)
-	word         = regexp.MustCompile(`[\pL\pN]`)
 
 	// A symbolSentence ends "So the answer is >."
 	symbolSentence = regexp.MustCompile(`^[\s:*]*[^\s:*.]\S*\.\s*$`)
@@ -69,7 +68,7 @@ func Concludes(line string) bool { return ConcludesIn(line) }
 // ConcludesIn is [Concludes] for prose in other languages, which are as for [Kind.RuleIn].
 func ConcludesIn(line string, languages ...string) bool {
 	for statement := range dialectOf(languages).anyForm().markedStatements(plainScript(withPlainMarkers(line))) {
-		if word.MatchString(firstSentence(statement)) || symbolSentence.MatchString(statement) {
+		if hasWord(firstSentence(statement)) || symbolSentence.MatchString(statement) {
 			return true
 		}
 	}
@@ -87,13 +86,19 @@ func (d *dialect) ownWords(output string) string {
 }
 
 func (d *dialect) beforeNextQuestion(output string) string {
-	if at := d.newQuestion.FindStringIndex(output); d.foreign && at != nil && !word.MatchString(output[:at[0]]) {
+	if !strings.ContainsAny(output, ":：") {
+		return output
+	}
+	at := d.newQuestion.FindStringIndex(output)
+	if at == nil {
+		return output
+	} else if d.foreign && !hasWord(output[:at[0]]) {
 		// Without a marker, a part of the question could pass for the answer.
 		if rest := upTo(d.newQuestion, output[at[1]:]); d.markers(rest) != nil {
 			return rest
 		}
 	}
-	return upTo(d.newQuestion, output)
+	return output[:at[0]]
 }
 
 // statements yields the parts of text that claim to be its answer, the most
@@ -174,7 +179,7 @@ func (f form) statementAfter(marker, rest string) string {
 		if !f.stressed(line, rest[len(line):]) {
 			return ""
 		}
-	case !word.MatchString(line):
+	case !hasWord(line):
 		// A marker on a line of its own may as well head a whole solution.
 		next := firstLine(below)
 		if f.alone(next) {
@@ -216,7 +221,7 @@ func firstSentence(s string) string {
 // firstLine and lastLine pass over lines without a word, such as "$$".
 func firstLine(text string) string {
 	for line := range strings.Lines(text) {
-		if word.MatchString(line) {
+		if hasWord(line) {
 			return line
 		}
 	}
@@ -225,7 +230,7 @@ func firstLine(text string) string {
 
 func lastLine(text string) string {
 	for _, line := range slices.Backward(strings.Split(text, "\n")) {
-		if word.MatchString(line) {
+		if hasWord(line) {
 			return line
 		}
 	}

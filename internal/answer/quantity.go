@@ -39,7 +39,10 @@ var (
 
 // readQuantity returns the zero quantity for anything else, such as an expression.
 func readQuantity(s string) quantity {
-	s = currency.ReplaceAllString(strings.ReplaceAll(plain(unwrap(s)), "⁄", "/"), "")
+	if s = plain(unwrap(s)); !hasDigit(s) {
+		return quantity{}
+	}
+	s = currency.ReplaceAllString(strings.ReplaceAll(s, "⁄", "/"), "")
 	if m := ratio.FindStringSubmatch(s); m != nil {
 		return quantity{worth: quotient(decimal(m[1]), decimal(m[2]))}
 	}

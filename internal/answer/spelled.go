@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -49,9 +50,11 @@ var (
 
 // inFigures writes each number of a plain English statement as one figure.
 func inFigures(s string) string {
-	s = replaceGroups(spacedThousands, withoutNumberWords(strings.ReplaceAll(s, "  ", " ")), func(m []string) string {
-		return m[1] + nonDigits.ReplaceAllString(m[2], "") + m[3]
-	})
+	closeUp := func(m []string) string { return m[1] + nonDigits.ReplaceAllString(m[2], "") + m[3] }
+	if s = strings.ReplaceAll(s, "  ", " "); !strings.ContainsFunc(s, unicode.IsLetter) { // the rest is about words
+		return replaceGroups(spacedThousands, s, closeUp)
+	}
+	s = replaceGroups(spacedThousands, withoutNumberWords(s), closeUp)
 	s = replaceGroups(shortScale, s, func(m []string) string { return m[1] + m[3] + " " + shortScales[m[2]+m[4]] })
 	s = replaceGroups(withCents, s, func(m []string) string { return m[1] + "." + strings.Repeat("0", 2-len(m[2])) + m[2] + " dollars" })
 	s = replaceGroups(spelledPart, articleOne.ReplaceAllString(s, "${1}1 $2"), func(m []string) string {
@@ -86,7 +89,7 @@ func withoutNumberWords(s string) string {
 		return s
 	}
 	lead := strings.TrimSuffix(strings.TrimSuffix(s[:at[0]], "-"), "minus ")
-	if !opensWithValue.MatchString(lead) && (number.MatchString(s) || len(strings.Fields(lead)) > maxLabelWords) {
+	if !opensWithValue.MatchString(lead) && (hasDigit(s) || len(strings.Fields(lead)) > maxLabelWords) {
 		return s
 	}
 	s = strings.ReplaceAll(s, "three quarters", "three-quarters")

@@ -38,7 +38,7 @@ func (r textRule) FromProse(text string) (string, bool) {
 		dialect: r.dialect,
 		cut:     r.sentence,
 		alone: func(line string) bool {
-			return word.MatchString(line) && shortLine.MatchString(line) && unspacedWords(line) <= maxLabelWords && r.markers(line) == nil
+			return hasWord(line) && shortLine.MatchString(line) && unspacedWords(line) <= maxLabelWords && r.markers(line) == nil
 		},
 		stressed: func(span, after string) bool {
 			_, ends := r.cutEndings(after)
@@ -58,7 +58,7 @@ func (r textRule) FromProse(text string) (string, bool) {
 		}
 	}
 	// An output of one sentence stands alone, however long.
-	if s := tidy(text); word.MatchString(s) && !strings.Contains(s, "\n") && r.markers(s) == nil && r.sentence(s) == s {
+	if s := tidy(text); hasWord(s) && !strings.Contains(s, "\n") && r.markers(s) == nil && r.sentence(s) == s {
 		return r.bare(s), true
 	}
 	return "", false

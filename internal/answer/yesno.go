@@ -53,7 +53,7 @@ func (r verdictRule) FromProse(text string) (string, bool) {
 		cut:     wholeLine,
 		alone: func(line string) bool {
 			verdict, rest := r.cutVerdict(line, r.first)
-			return verdict != "" && !word.MatchString(rest) && !strings.Contains(rest, "?")
+			return verdict != "" && !hasWord(rest) && !strings.Contains(rest, "?")
 		},
 		stressed: func(_, after string) bool {
 			_, ends := r.cutEndings(after)
