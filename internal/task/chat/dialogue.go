@@ -97,16 +97,13 @@ func (d *Dialogue) formOf(s shape) (form, error) {
 	if s.system {
 		roles = slices.Insert(roles, 0, System)
 	}
-	opening, blanks, err := d.template.layOut(roles)
-	if err == nil {
-		question := &blanks[len(blanks)-2+s.turns%2]
-		question.after = d.template.amendThoughtMarks(question.after)
-	} else if !badinput.Is(err) { // the machine's fault, which may pass
+	f, err := d.template.layOut(roles)
+	if err != nil && !badinput.Is(err) { // the machine's fault, which may pass
 		return form{}, err
 	}
 	if len(d.forms) == mostForms {
 		clear(d.forms)
 	}
-	d.forms[s] = learnt{form{opening, blanks}, err}
-	return form{opening, blanks}, err
+	d.forms[s] = learnt{f, err}
+	return f, err
 }

@@ -27,14 +27,11 @@ type form struct {
 // template that does more to a message than trim it.
 func (t *Template) Frame(turns int) (_ *Frame, err error) {
 	var f Frame
-	if f.unanswered.opening, f.unanswered.blanks, err = t.layOut(takingTurns(2*turns + 1)); err != nil {
+	if f.unanswered, err = t.layOut(takingTurns(2*turns + 1)); err != nil {
 		return nil, err
 	}
-	if f.prefilled.opening, f.prefilled.blanks, err = t.layOut(takingTurns(2*turns + 2)); err != nil {
+	if f.prefilled, err = t.layOut(takingTurns(2*turns + 2)); err != nil {
 		return nil, err
-	}
-	for _, question := range []*blank{&f.unanswered.blanks[2*turns], &f.prefilled.blanks[2*turns]} {
-		question.after = t.amendThoughtMarks(question.after)
 	}
 	return &f, nil
 }

@@ -38,22 +38,22 @@ const (
 // Real content never reaches the template, which could take it for markup.
 // Stand-ins are rendered twice: bare, to find the markup, and padded with white
 // space, to find what is trimmed.
-func (t *Template) layOut(roles []string) (opening string, blanks []blank, err error) {
+func (t *Template) layOut(roles []string) (form, error) {
 	count := len(roles)
 	texts, err := t.render(standIns(roles, bareStandIn), standIns(roles, leftPad+paddedStandIn+rightPad))
 	if err != nil {
-		return "", nil, err
+		return form{}, err
 	}
 	bare, err := cutAround(texts[0], bareStandIn, roles)
 	if err != nil {
-		return "", nil, err
+		return form{}, err
 	}
 	padded, err := cutAround(texts[1], paddedStandIn, roles)
 	if err != nil {
-		return "", nil, err
+		return form{}, err
 	}
 
-	blanks = make([]blank, count)
+	blanks := make([]blank, count)
 	for i := range count + 1 {
 		before, after := rightPad, leftPad
 		switch i {
@@ -64,7 +64,7 @@ func (t *Template) layOut(roles []string) (opening string, blanks []blank, err e
 		}
 		trimRight, trimLeft, ok := findTrims(before, bare[i], after, padded[i])
 		if !ok {
-			return "", nil, badinput.Errorf("the chat template repeats or rewrites messages: what it writes around them depends on their text")
+			return form{}, badinput.Errorf("the chat template repeats or rewrites messages: what it writes around them depends on their text")
 		}
 		if i > 0 {
 			blanks[i-1].trimRight, blanks[i-1].after = trimRight, bare[i]
@@ -73,7 +73,12 @@ func (t *Template) layOut(roles []string) (opening string, blanks []blank, err e
 			blanks[i].trimLeft = trimLeft
 		}
 	}
-	return bare[0], blanks, nil
+	question := &blanks[count-1]
+	if roles[count-1] == Assistant {
+		question = &blanks[count-2]
+	}
+	question.after = t.amendThoughtMarks(question.after)
+	return form{bare[0], blanks}, nil
 }
 
 func standIns(roles []string, format string) conversation {
