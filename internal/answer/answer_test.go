@@ -4,12 +4,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
+
+// Under -race, matching leaves so much garbage that collecting it would take a sixth of the time.
+func init() { debug.SetGCPercent(800) }
 
 // none is what a table expects where there is no answer.
 const none = ""

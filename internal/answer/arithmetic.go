@@ -120,14 +120,8 @@ func mayBeRight(value *big.Rat, stated string) bool {
 		return false
 	}
 	given := parseRational(stated)
-	for _, n := range unitRatios {
-		ratio, scaled := big.NewRat(n, 1), new(big.Rat)
-		if scaled.Mul(given, ratio).Cmp(value) == 0 || scaled.Mul(value, ratio).Cmp(given) == 0 {
-			return true
-		}
-	}
 	_, fraction, _ := strings.Cut(stated, ".")
-	return distance(given, value).Cmp(decimal("1e-"+strconv.Itoa(len(fraction)))) < 0
+	return isConversion(given, value, unitRatios...) || distance(given, value).Cmp(decimal("1e-"+strconv.Itoa(len(fraction)))) < 0
 }
 
 func writtenOut(value *big.Rat) string {

@@ -141,7 +141,7 @@ func offersAnother(x *big.Rat, after string) bool {
 		} else if operation.MatchString(rest) {
 			return false
 		}
-		converted := unit != "" && other != "" && !sameUnit || other != "" && isConversion(x, y) || unit == "%" && isConversion(x, y)
+		converted := unit != "" && other != "" && !sameUnit || (other != "" || unit == "%") && isConversion(x, y, 12, 60, 100, 1000)
 		return y != nil && !converted && !isRounding(x, y, m[4] != "" || strings.Contains(after, "/") || !x.IsInt() && isRepeating(x))
 	case largerUnit.MatchString(unit) && smallerUnit.MatchString(other) && !sameUnit && joiner != "to":
 		return true
@@ -161,14 +161,11 @@ func unitName(s string) string {
 	return unit
 }
 
-// isConversion reports whether two numbers are as cents to dollars, or minutes to hours.
-func isConversion(x, y *big.Rat) bool {
-	for _, ratio := range []*big.Rat{quotient(x, y), quotient(y, x)} {
-		if ratio != nil && ratio.IsInt() && slices.Contains([]string{"12", "60", "100", "1000"}, ratio.Num().String()) {
-			return true
-		}
-	}
-	return false
+// isConversion reports whether either number is the other times one of some ratios, as cents are to dollars.
+func isConversion(x, y *big.Rat, ratios ...int64) bool {
+	return slices.ContainsFunc([]*big.Rat{quotient(x, y), quotient(y, x)}, func(q *big.Rat) bool {
+		return q != nil && q.IsInt() && q.Num().IsInt64() && slices.Contains(ratios, q.Num().Int64())
+	})
 }
 
 func isRepeating(x *big.Rat) bool {

@@ -41,14 +41,9 @@ func head(s string) string { return s[:min(len(s), surroundings)] }
 // bounds reports whether the words around a number make a limit of it.
 func (d *dialect) bounds(before, after string) bool {
 	before, after = tail(before), head(after)
-	if strings.Trim(before, " *$") != "" && endsInBound.MatchString(before) || after != "" && opensWithBound.MatchString(after) {
+	bare := strings.TrimRight(before, " *$")
+	if bare != "" && endsInBound.MatchString(before) || d.boundsBefore.closes(bare) || after != "" && opensWithBound.MatchString(after) {
 		return true
-	}
-	before = strings.TrimRight(before, " *$")
-	for at := range d.boundsBefore.all(before) {
-		if at.end == len(before) {
-			return true
-		}
 	}
 	for at := range d.boundsAfter.all(after) {
 		if gap := after[:at.start]; len(strings.Fields(gap)) <= 1 && unspacedWords(gap) <= 1 && !strings.ContainsAny(gap, ",.") {

@@ -37,10 +37,5 @@ func (d *dialect) denies(statement string) bool {
 func (d *dialect) deniesStressed(before, after string) bool {
 	const longestNegation = 40 // bytes
 	before = strings.TrimRight(before[max(0, len(before)-longestNegation):], " ")
-	for at := range d.negations.all(before) {
-		if at.end == len(before) {
-			return true
-		}
-	}
-	return endsInNegation.MatchString(before) || d.denials.opens(strings.TrimPrefix(after, " "))
+	return d.negations.closes(before) || endsInNegation.MatchString(before) || d.denials.opens(strings.TrimPrefix(after, " "))
 }

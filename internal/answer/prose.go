@@ -86,7 +86,7 @@ func (d *dialect) ownWords(output string) string {
 }
 
 func (d *dialect) beforeNextQuestion(output string) string {
-	if !strings.ContainsAny(output, ":：") {
+	if !strings.ContainsAny(output, ":：") { // every label of a question ends in one
 		return output
 	}
 	at := d.newQuestion.FindStringIndex(output)

@@ -28,7 +28,6 @@ var (
 	counted = regexp.MustCompile(`^\pL+(?: \d+)?(?:\.|$)`)
 	// clause is long enough to be a reason, unlike the end of "le car bleu".
 	clause      = regexp.MustCompile(`^\s*(?:\S+\s+\S|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])`)
-	lowerCase   = regexp.MustCompile(`^\p{Ll}`)
 	newSentence = regexp.MustCompile(`^(?:It|Its|This|That|These|The|There|They|He|She|We|I|So|In|Because)[\s'’,]`)
 )
 
@@ -103,7 +102,7 @@ func (r textRule) sentence(line string) string {
 		before, mark, after := s[at[2]:at[3]], s[at[4]:at[5]], s[at[1]:]
 		shortened := mark == "." && shortening.MatchString(before) && !newSentence.MatchString(after)
 		ordinal := r.foreign && mark == "." && unicode.IsDigit(lastRune(s[:at[4]])) && counted.MatchString(after)
-		if at[5] > quoted && !shortened && !ordinal && !lowerCase.MatchString(after) {
+		if at[5] > quoted && !shortened && !ordinal && !unicode.IsLower(firstRune(after)) {
 			return s[:at[5]]
 		}
 	}

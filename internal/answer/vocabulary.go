@@ -71,6 +71,13 @@ func (v *vocabulary[T]) opens(s string) bool {
 	return meanings != nil
 }
 
+func (v *vocabulary[T]) closes(s string) (ends bool) {
+	for at := range v.all(s) {
+		ends = at.end == len(s)
+	}
+	return ends
+}
+
 // A span is the place of something in a text.
 type span struct{ start, end int }
 
