@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// needs returns the fewest further ballots that could settle a vote, or 0 if it is settled.
+// needs returns the fewest further ballots that could decide a vote, or 0 if it is decided.
 // So many ballots are left, and each holds at most so many votes.
 func (t *tally) needs(s Settings, left, most int) int {
 	if s.FullVote {
@@ -28,6 +28,7 @@ func (t *tally) needs(s Settings, left, most int) int {
 }
 
 // largestPool bounds the votes of one search: the sum of the counts in any pool.
+// Most searches cast fewer, so a vote of searches stops later than it could.
 func (s Settings) largestPool(prompts int) int {
 	most := prompts * s.rollouts(prompts)
 	for open := 1; open <= s.Beams; open++ {

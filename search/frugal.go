@@ -23,6 +23,7 @@ func (s Style) wave() int {
 
 // frugalVote draws corrected chains, the first for each prompt at temperature 0. They are
 // rated and vote, each with the square of its score, until an answer leads by [Settings.Margin].
+// Abandoning a chain that falls far behind the best would save too few rows before accuracy falls.
 func (a *attempt) frugalVote(ctx context.Context) (Result, error) {
 	left := a.roots()
 	for i := range left {

@@ -14,6 +14,7 @@ const boundSlack = 1e-9
 // judgeLazily judges in at most two calls, so that batches stay full: first the
 // favourites, and then whatever could still beat them. Each candidate that is
 // left has a bound under k known scores, so choosing by rank cannot keep it.
+// The parents' verdict questions stay cached meanwhile, so where rows are evicted this can cost more than it saves.
 func (a *attempt) judgeLazily(ctx context.Context, candidates, beams []Chain, at place) error {
 	s := a.Settings
 	if !slices.ContainsFunc(candidates, Chain.awaitsVerdict) {

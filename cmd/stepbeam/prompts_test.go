@@ -41,10 +41,10 @@ func TestEveryQuestionLeavesLlama2RoomForAChain(t *testing.T) {
 			styles = append(styles, search.PAL, search.PoT)
 		}
 		for _, style := range styles {
-			poser, err := benchmark.Poser(task.Plan{}, style, "")
+			prompter, err := benchmark.Prompter(task.Plan{}, style, "")
 			testkit.NoError(t, err)
-			prompts := poser.Prompts(search.Beam, true, longest)
-			most = max(most, length(prompts.Generator), length(prompts.Judge), length(poser.Prompts(search.Direct, false, longest).Generator))
+			prompts := prompter.Prompts(search.Beam, true, longest)
+			most = max(most, length(prompts.Generator), length(prompts.Judge), length(prompter.Prompts(search.Direct, false, longest).Generator))
 		}
 		t.Logf("%s: %d tokens", name, most)
 		if most+search.DefaultSettings().MaxTokens > 4096 {

@@ -1,5 +1,5 @@
 // Package remote is an [engine.Model] on a server: llama-server, or another
-// that gives log-probabilities at /v1/completions. docs/servers.md says what
+// that gives log-probabilities at /v1/completions. docs/models.md says what
 // each kind can do.
 package remote
 
@@ -31,6 +31,9 @@ type Info struct {
 
 // A Model is a connection to a server. It keeps track of what the server has
 // cached, so use one Model for each server, as generator and judge alike.
+//
+// On llama-server, a prompt that ends in white space costs one more draw than locally. A character of
+// several tokens has its last token's probability, and a forked rollout follows its group's first seed.
 type Model struct {
 	client  *client
 	dialect dialect

@@ -52,7 +52,7 @@ func Ask(ctx context.Context, question string, o AskOptions) (Output, error) {
 		rounds = append(rounds, round)
 		log.Print(report.Round(round))
 	}
-	result, err := s.Solve(ctx, setup.Poser.Problem(q))
+	result, err := s.Solve(ctx, setup.Prompter.Problem(q))
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (o AskOptions) read(ctx context.Context, text string) (_ *task.Task, q data
 func (o AskOptions) suitableTask() string {
 	switch {
 	case o.AnswerType != "" || len(o.Choices) > 0:
-		return "custom" // which borrows the examples that suit them
+		return "custom" // which falls back on the examples that suit them
 	case o.Lang != "" || o.Method.CrossLingual():
 		return "mgsm"
 	}

@@ -52,7 +52,7 @@ func Bench(ctx context.Context, taskName string, o BenchOptions) (Output, error)
 
 	var problems []search.Problem
 	for _, q := range data.Questions {
-		problems = append(problems, setup.Poser.Problem(q))
+		problems = append(problems, setup.Prompter.Problem(q))
 	}
 	last := len(problems) - 1
 	b := bench.Bench{WarmUp: problems[last], Problems: problems[:last], Log: log.Printf}

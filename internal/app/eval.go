@@ -70,7 +70,7 @@ func withBegunContext(o session.Options, dir string) session.Options {
 
 // evaluate is how eval, sweep and judge all run a plan.
 func evaluate(ctx context.Context, dir string, setup *session.Setup, plan run.Plan) (*run.Run, error) {
-	if plan.Only == nil && setup.Repeats > 1 && !setup.Random(setup.Poser.Plan.Method()) {
+	if plan.Only == nil && setup.Repeats > 1 && !setup.Random(setup.Prompter.Plan.Method()) {
 		log.Printf("warning: %s runs at temperature 0 here, so its repeats will hardly differ", setup.Method)
 	}
 	plan.Watch = func(questions int, stored run.Summary) run.Progress {

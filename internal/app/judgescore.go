@@ -46,7 +46,7 @@ func (o JudgeOptions) showPrompts(ctx context.Context, t *task.Task, of run.Expe
 			return nil, err
 		}
 		defer setup.Close()
-		prompts.Judge = setup.Poser.JudgePrompt(q)
+		prompts.Judge = setup.Prompter.JudgePrompt(q)
 	}
 	return showPrompts(prompts), nil
 }
@@ -88,7 +88,7 @@ func (o JudgeOptions) askJudge(ctx context.Context, scorer search.Scorer, t *tas
 	s.Scorer = scorer
 	journal, progress := o.openJournal(setup), report.NewProgress(os.Stderr, len(questions), run.Summary{})
 	cost, err := judging.Judge{
-		Solver: s.Solver, Poser: setup.Poser, Parallel: cmp.Or(o.Parallel, judgedInFlight), Progress: func() { progress.Add(run.Result{}) },
+		Solver: s.Solver, Prompter: setup.Prompter, Parallel: cmp.Or(o.Parallel, judgedInFlight), Progress: func() { progress.Add(run.Result{}) },
 		Journal: journal,
 	}.Assess(ctx, questions)
 	journal.Close(err == nil)
@@ -108,7 +108,7 @@ func (o JudgeOptions) openJournal(setup *session.Setup) *judging.Journal {
 		return nil
 	}
 	model, cells := setup.Identity()
-	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, model, cells, o.KVType, o.Deterministic, setup.Poser.JudgePrompt(dataset.Question{}))
+	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, model, cells, o.KVType, o.Deterministic, setup.Prompter.JudgePrompt(dataset.Question{}))
 	if err != nil {
 		log.Printf("warning: an interruption will lose the verdicts: %v", err)
 	}

@@ -83,10 +83,10 @@ func openSettings(setup *session.Setup) search.Settings {
 
 // servedPrompts adds to a setup's task what open requests need: the generator's template, and a judge of any subject.
 func servedPrompts(setup session.Setup, hasTask bool) (p server.Prompts, err error) {
-	p.General, p.Think = setup.Poser, setup.Thinks()
+	p.General, p.Think = setup.Prompter, setup.Thinks()
 	if hasTask {
-		p.Task = setup.Poser
-		if p.General, err = generalPoser(setup); err != nil {
+		p.Task = setup.Prompter
+		if p.General, err = generalPrompter(setup); err != nil {
 			return p, err
 		}
 	}
@@ -104,13 +104,13 @@ func servedPrompts(setup session.Setup, hasTask bool) (p server.Prompts, err err
 	return p, nil
 }
 
-func generalPoser(setup session.Setup) (*task.Poser, error) {
+func generalPrompter(setup session.Setup) (*task.Prompter, error) {
 	t, err := task.Load("custom")
 	if err != nil {
 		return nil, err
 	}
-	if setup.Poser, err = t.Poser(task.Plan{}, search.CoT, setup.Verdict); err == nil && setup.Chat {
+	if setup.Prompter, err = t.Prompter(task.Plan{}, search.CoT, setup.Verdict); err == nil && setup.Chat {
 		_, err = setup.UseChatTemplates(false, false)
 	}
-	return setup.Poser, err
+	return setup.Prompter, err
 }

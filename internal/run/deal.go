@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// This file deals a run's questions out to the tasks of a cluster's job. docs/cluster.md is the manual.
+// This file deals a run's questions out to the tasks of a cluster's job. docs/runs.md is the manual.
 
 // maxShards is ten times the parallelism that Kubernetes allows an Indexed Job.
 const maxShards = 1_000_000

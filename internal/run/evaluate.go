@@ -21,7 +21,7 @@ import (
 
 // An Evaluation is one start of a run.
 type Evaluation struct {
-	Poser       *task.Poser
+	Prompter    *task.Prompter
 	Solver      search.Solver
 	Environment Environment   // Parallel questions are in flight at once
 	LoadTime    time.Duration // what loading the model took
@@ -126,7 +126,7 @@ func (e Evaluation) solve(ctx context.Context, q dataset.Question) (Result, Trac
 		return Result{}, t, err
 	}
 	e.Solver.Observe = func(round search.Round) { t.Rounds = append(t.Rounds, round) }
-	problem := e.Poser.Problem(q)
+	problem := e.Prompter.Problem(q)
 	if q.Repeat > 1 { // the first draws what a run without repeats does
 		problem.ID += fmt.Sprintf("\x00repeat %d", q.Repeat)
 		problem.Direct.ID = problem.ID
@@ -143,9 +143,9 @@ func (e Evaluation) solve(ctx context.Context, q dataset.Question) (Result, Trac
 	if tooLong {
 		solved.Chain.Failure = err.Error()
 	}
-	if err := r.grade(ctx, solved, e.Poser.Reader); err != nil {
+	if err := r.grade(ctx, solved, e.Prompter.Reader); err != nil {
 		return r, t, err
 	}
-	err = t.conclude(ctx, solved, q, e.Poser.Reader)
+	err = t.conclude(ctx, solved, q, e.Prompter.Reader)
 	return r, t, err
 }

@@ -30,7 +30,7 @@ func TestEveryStatusStaysInTheDenominator(t *testing.T) {
 	s := d.Summary()
 	testkit.Equal(t, []float64{float64(s.Questions), float64(s.Correct), *s.Accuracy}, []float64{5, 1, 0.2})
 	testkit.Equal(t, s.Statuses, map[search.Status]int{"answered": 2, "no answer": 1, "cut off": 1, "program error": 0, "too long": 1})
-	tokens := len(r.evaluation.Poser.Prompts(search.Beam, true, r.questions[0]).Generator) + 1 // one for each byte, and room for a draw
+	tokens := len(r.evaluation.Prompter.Prompts(search.Beam, true, r.questions[0]).Generator) + 1 // one for each byte, and room for a draw
 	testkit.Equal(t, s.Warnings[len(s.Warnings)-1], fmt.Sprintf("1 of 5 questions did not fit and count as wrong; "+
 		"for one, the prompt needs at least %d tokens, but the context holds 1000: raise --context", tokens))
 }

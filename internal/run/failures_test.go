@@ -108,7 +108,7 @@ func TestAContextThatIsTooSmallIsRefusedBeforeAnyResult(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, search.CoT, c.questions...)
-			r.experiment.Context = len(r.evaluation.Poser.Prompts(search.Beam, true, r.questions[0]).Generator) + c.spare
+			r.experiment.Context = len(r.evaluation.Prompter.Prompts(search.Beam, true, r.questions[0]).Generator) + c.spare
 			r.useFake(enginetest.Options{Next: next, Cells: r.experiment.Context})
 			_, err := r.fail()
 			testkit.Equal(t, []any{badinput.Is(err), slices.Collect(maps.Keys(r.files()))}, []any{true, []string(nil)})

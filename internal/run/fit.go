@@ -93,7 +93,7 @@ type length struct {
 
 // measure returns the length of a question's longest prompt, the judge's included.
 func (e Evaluation) measure(ctx context.Context, q dataset.Question) (longest length, _ error) {
-	problem := e.Poser.Problem(q).For(e.Solver.Settings.Method)
+	problem := e.Prompter.Problem(q).For(e.Solver.Settings.Method)
 	var lengths []length
 	for _, prompt := range problem.Prompts {
 		l, err := e.measureForGenerator(ctx, prompt)

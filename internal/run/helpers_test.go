@@ -68,10 +68,10 @@ func newRig(t *testing.T, style search.Style, questions ...string) *rig {
 	gsm8k, err := task.Load("gsm8k")
 	testkit.NoError(t, err)
 	gsm8k.Examples, gsm8k.Judge.Prose, gsm8k.Judge.Programs = gsm8k.Examples[:0], gsm8k.Judge.Prose[:0], gsm8k.Judge.Programs[:0]
-	poser, err := gsm8k.Poser(task.Plan{}, style, "")
+	prompter, err := gsm8k.Prompter(task.Plan{}, style, "")
 	testkit.NoError(t, err)
-	testkit.NoError(t, poser.Start(t.Context(), false))
-	t.Cleanup(func() { testkit.NoError(t, poser.Close()) })
+	testkit.NoError(t, prompter.Start(t.Context(), false))
+	t.Cleanup(func() { testkit.NoError(t, prompter.Close()) })
 
 	fake := enginetest.NewFake(enginetest.Options{Next: next, Cells: 1000, Pieces: []string{
 		"No idea.", "Hmm.", "ans = 1 / 0", "Add them.", "Guess.", "So the answer is 6.", "So the answer is 7.",
@@ -83,10 +83,10 @@ func newRig(t *testing.T, style search.Style, questions ...string) *rig {
 	r := &rig{
 		T: t, path: filepath.Join(t.TempDir(), "run"),
 		experiment: Experiment{
-			Task: "gsm8k", Style: style, Answer: poser.Kind, Layout: "gsm8k", Settings: settings, Context: 1000, Questions: len(questions),
-			ModelSHA256: "aa", DataSHA256: "bb", Prompts: poser.Prompts(search.Beam, true, dataset.Question{Text: "{question}"}),
+			Task: "gsm8k", Style: style, Answer: prompter.Kind, Layout: "gsm8k", Settings: settings, Context: 1000, Questions: len(questions),
+			ModelSHA256: "aa", DataSHA256: "bb", Prompts: prompter.Prompts(search.Beam, true, dataset.Question{Text: "{question}"}),
 		},
-		evaluation: Evaluation{Poser: poser, Solver: search.Solver{Generator: fake, Settings: settings}},
+		evaluation: Evaluation{Prompter: prompter, Solver: search.Solver{Generator: fake, Settings: settings}},
 	}
 	for i, text := range questions {
 		r.questions = append(r.questions, dataset.Question{ID: strconv.Itoa(i + 1), Text: text, Gold: "6", Number: i + 1})

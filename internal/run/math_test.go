@@ -30,13 +30,13 @@ func TestEquivalentAnswersVoteTogether(t *testing.T) {
 	custom, err := task.Load("custom")
 	testkit.NoError(t, err)
 	custom.Answer.Type = answer.Math
-	poser, err := custom.Poser(task.Plan{}, "", "")
+	prompter, err := custom.Prompter(task.Plan{}, "", "")
 	testkit.NoError(t, err)
-	testkit.NoError(t, poser.Start(t.Context(), false))
-	defer poser.Close()
+	testkit.NoError(t, prompter.Start(t.Context(), false))
+	defer prompter.Close()
 
 	r := newRig(t, search.CoT, "The sine of 60 degrees?").voting(60, true)
-	r.experiment.Answer, r.evaluation.Poser, r.evaluation.Solver.Generator = poser.Kind, poser, fake
+	r.experiment.Answer, r.evaluation.Prompter, r.evaluation.Solver.Generator = prompter.Kind, prompter, fake
 	r.experiment.Context, r.questions[0].Gold = 8192, `\frac{3}{2\sqrt3}`
 	ran := r.run(1)
 	result := ran.Results[0]
@@ -55,7 +55,7 @@ func TestEquivalentAnswersVoteTogether(t *testing.T) {
 	regraded, err := Open(filepath.Join(t.TempDir(), "regraded"), ran.Regrading())
 	testkit.NoError(t, err)
 	defer regraded.Close()
-	_, err = regraded.Regrade(t.Context(), &ran.Run, poser.Reader)
+	_, err = regraded.Regrade(t.Context(), &ran.Run, prompter.Reader)
 	testkit.NoError(t, err)
 	stored, err = regraded.Trace(regraded.Results[0])
 	testkit.NoError(t, err)

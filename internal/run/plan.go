@@ -29,7 +29,7 @@ type Progress interface {
 }
 
 // NewPlan describes a method on a task's chosen questions. The caller adds what concerns the models.
-func NewPlan(t *task.Task, p *task.Poser, settings search.Settings, judged bool, chosen task.Selection, data dataset.Dataset, repeats int) Plan {
+func NewPlan(t *task.Task, p *task.Prompter, settings search.Settings, judged bool, chosen task.Selection, data dataset.Dataset, repeats int) Plan {
 	return Plan{Data: data, Experiment: Experiment{
 		Task: t.Name, Style: p.Style, Answer: p.Kind, Settings: settings, Experts: p.Plan.Experts(), Shots: p.Plan.Shots(),
 		Prompts: p.Prompts(settings.Method, judged, task.Placeholders(data.Questions)...),
@@ -74,7 +74,7 @@ func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context
 	}
 	e.Failed = func(err error) { log.Printf("warning: going on without %v", err) }
 	env := &e.Environment
-	env.Started, env.Stepbeam, env.Sandbox = time.Now().UTC().Truncate(time.Second), install.Version, e.Poser.Sandbox()
+	env.Started, env.Stepbeam, env.Sandbox = time.Now().UTC().Truncate(time.Second), install.Version, e.Prompter.Sandbox()
 	if env.Data = p.Data.Path; len(p.Data.Paths) > 1 {
 		env.DataFiles = p.Data.Paths
 	}

@@ -47,7 +47,7 @@ func (d *Dir) Regrade(ctx context.Context, from *Run, reader *task.Reader) (unco
 		if reader.Kind.Type != from.manifest.Answer.Type {
 			t.Chains = nil // their answers were read as another type
 		}
-		solved, err := search.Replay(ctx, reader.Unposed(r.AsAsked()), d.manifest.Settings, search.Recording{Rounds: t.Rounds, Chains: t.Chains, OtherScorer: d.manifest.Scorer != ""})
+		solved, err := search.Replay(ctx, reader.WithoutPrompts(r.AsAsked()), d.manifest.Settings, search.Recording{Rounds: t.Rounds, Chains: t.Chains, OtherScorer: d.manifest.Scorer != ""})
 		if err != nil {
 			return 0, fmt.Errorf("question %s: %w", r.ID, err)
 		}

@@ -24,7 +24,7 @@ func (r *rig) regraded(amend func(*Run, *Experiment)) (*Dir, error) {
 	d, err := Open(filepath.Join(r.TempDir(), "new"), experiment)
 	testkit.NoError(r.T, err)
 	defer d.Close()
-	_, err = d.Regrade(r.Context(), from, r.evaluation.Poser.Reader)
+	_, err = d.Regrade(r.Context(), from, r.evaluation.Prompter.Reader)
 	testkit.Equal(r.T, r.files(), before)
 	return d, err
 }
@@ -67,9 +67,9 @@ func TestAnInterruptedRegradingStopsAndResumes(t *testing.T) {
 	defer d.Close()
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	_, err = d.Regrade(interrupted, from, r.evaluation.Poser.Reader)
+	_, err = d.Regrade(interrupted, from, r.evaluation.Prompter.Reader)
 	testkit.Equal(t, []any{errors.Is(err, context.Canceled), len(d.Results)}, []any{true, 0})
-	_, err = d.Regrade(t.Context(), from, r.evaluation.Poser.Reader)
+	_, err = d.Regrade(t.Context(), from, r.evaluation.Prompter.Reader)
 	testkit.NoError(t, err)
 	testkit.Equal(t, d.Results, was.Results)
 }

@@ -29,7 +29,7 @@ type outcome struct {
 }
 
 func newRevote(ctx context.Context, full Result, pool []search.Chain, settings search.Settings, reader *task.Reader) (*revote, error) {
-	v := &revote{full: full, problem: reader.Unposed(full.AsAsked()), reader: reader, graded: map[outcome]Result{}, kinds: map[int]int{}}
+	v := &revote{full: full, problem: reader.WithoutPrompts(full.AsAsked()), reader: reader, graded: map[outcome]Result{}, kinds: map[int]int{}}
 	v.problem.Voices = nil // the samples have theirs
 	v.rememberComparisons()
 	firstWith := map[string]int{}

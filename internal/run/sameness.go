@@ -38,13 +38,13 @@ func (e Experiment) Fields() (fields map[string]json.RawMessage) {
 // Those are not checked, and must neither spoil run.json nor keep a run from resuming.
 func (e Experiment) used() search.Settings {
 	e.Step = cmp.Or(e.Step, search.Line)
-	return e.WithoutUnused(e.Style, e.posedFor())
+	return e.WithoutUnused(e.Style, e.builtFor())
 }
 
 // SettingsInEffect returns those that the method ran with. What is stored has the default for one that it fixes.
-func (e Experiment) SettingsInEffect() search.Settings { return e.InEffect(e.posedFor()) }
+func (e Experiment) SettingsInEffect() search.Settings { return e.InEffect(e.builtFor()) }
 
-func (e Experiment) posedFor() search.Method {
+func (e Experiment) builtFor() search.Method {
 	if task.Planned(e.Method, e.Lang != "") {
 		return e.Method
 	}

@@ -36,7 +36,7 @@ func TestEveryMessageReachesTheModel(t *testing.T) {
 	testkit.Equal(t, r.complete(chatPath, messages).Choices[0].Message.Content, "Yes")
 	r.saw(plain + "\nAssistant:")
 
-	r = newRig(t, func(s *Server) { s.options.Prompts.Task = poser(t) }, "So the answer is Lima.\nMore")
+	r = newRig(t, func(s *Server) { s.options.Prompts.Task = prompter(t) }, "So the answer is Lima.\nMore")
 	c := r.complete(chatPath, messages).Choices[0]
 	testkit.Equal(t, []string{c.Message.Content, strings.ToLower(string(c.Search.Answer))}, []string{"So the answer is Lima.", "lima"})
 	r.saw("Answer each question in a word or a few, reasoning one step to a line.\n\nQuestion: " + plain + "\nSolution:\n")
@@ -79,11 +79,11 @@ func TestASearchedThoughtIsKeptApart(t *testing.T) {
 	testkit.Equal(t, r.complete(chatPath, hello).Choices[0].reply(), reply{"right", "4"})
 }
 
-func TestRepliesVoteByTheirGist(t *testing.T) {
+func TestRepliesVoteByTheirVoteKey(t *testing.T) {
 	for text, want := range map[string]string{"So the answer is 26.\nHope that helps!": "26", "3 + 4\nThere are 1,200 left.": "1,200", "Hi,\nAda\n": "Ada", " ": ""} {
-		testkit.Equal(t, gist(text), want)
+		testkit.Equal(t, voteKey(text), want)
 	}
-	testkit.Equal(t, []bool{sameGist("1,200", "1200.0"), sameGist("Paris.", "paris"), sameGist("1", "-1")}, []bool{true, true, false})
+	testkit.Equal(t, []bool{sameVoteKey("1,200", "1200.0"), sameVoteKey("Paris.", "paris"), sameVoteKey("1", "-1")}, []bool{true, true, false})
 }
 
 func TestChoicesSeedsAndTemperature(t *testing.T) {

@@ -62,7 +62,7 @@ func newRig(t *testing.T, amend func(*Server), replies ...string) *rig {
 	parsed, err := chat.Parse(chat.Source{Text: template})
 	testkit.NoError(t, err)
 	o := testOptions()
-	o.Generator, o.Judge, o.Prompts = r.generator, r.judge, Prompts{General: poser(t), Dialogue: parsed.Dialogue(), Marks: marks}
+	o.Generator, o.Judge, o.Prompts = r.generator, r.judge, Prompts{General: prompter(t), Dialogue: parsed.Dialogue(), Marks: marks}
 	o.Failed = func(err error) { t.Errorf("the server failed: %v", err) }
 	if r.server = New(o); amend != nil {
 		amend(r.server)
@@ -78,11 +78,11 @@ func newRig(t *testing.T, amend func(*Server), replies ...string) *rig {
 	return r
 }
 
-// poser has no examples, which keeps the fakes quick.
-func poser(t *testing.T) *task.Poser {
+// prompter has no examples, which keeps the fakes quick.
+func prompter(t *testing.T) *task.Prompter {
 	custom, err := task.Load("custom")
 	testkit.NoError(t, err, json.Unmarshal([]byte(`{"Examples": [], "Judge": {"Prose": []}}`), custom))
-	p, err := custom.Poser(task.Plan{}, search.CoT, "")
+	p, err := custom.Prompter(task.Plan{}, search.CoT, "")
 	testkit.NoError(t, err)
 	return p
 }

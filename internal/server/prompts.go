@@ -15,31 +15,31 @@ import (
 // Prompts say how a client's text reaches the models. It is never part of a
 // preamble, so none of it stays in a cache or goes into a snapshot.
 type Prompts struct {
-	// Task, if not nil, poses each conversation as its question. All other requests
+	// Task, if not nil, takes each conversation for its question. All other requests
 	// are open: the generator sees the client's text alone, and ends when it likes.
-	Task *task.Poser
+	Task *task.Prompter
 	// General words the judge's prompts for open requests. Its style is prose.
-	General *task.Poser
+	General *task.Prompter
 	// Dialogue writes open conversations. If it is nil, they are plain transcripts.
 	Dialogue *chat.Dialogue
 	Marks    thought.Marks // of the generator's thoughts, if it has any
 	Think    bool          // an open reply starts with a thought
 }
 
-// A posed question is a problem, and the way from its chains to replies.
-type posed struct {
+// A built question is a problem, and the way from its chains to replies.
+type built struct {
 	problem search.Problem
-	task    *task.Poser // nil if it is open
+	task    *task.Prompter // nil if it is open
 	wording
 }
 
 func (p Prompts) isTask(kind api) bool { return p.Task != nil && kind == chatAPI }
 
-// pose returns the request's conversation, or each of its prompts.
-func (p Prompts) pose(r *request) (questions []posed, _ error) {
+// build returns the request's conversation, or each of its prompts.
+func (p Prompts) build(r *request) (questions []built, _ error) {
 	if r.api == chatAPI {
-		question, err := p.poseConversation(r.messages, wording{stops: r.stops, marks: p.Marks, trims: true})
-		return []posed{question}, err
+		question, err := p.buildConversation(r.messages, wording{stops: r.stops, marks: p.Marks, trims: true})
+		return []built{question}, err
 	}
 	for _, prompt := range r.prompts {
 		questions = append(questions, p.open(engine.Text(prompt), prompt, wording{stops: r.stops}))
@@ -47,10 +47,10 @@ func (p Prompts) pose(r *request) (questions []posed, _ error) {
 	return questions, nil
 }
 
-func (p Prompts) poseConversation(messages []chat.Message, w wording) (posed, error) {
+func (p Prompts) buildConversation(messages []chat.Message, w wording) (built, error) {
 	question := asQuestion(messages)
 	if p.Task != nil {
-		return posed{problem: p.Task.Problem(dataset.Question{Text: question}), task: p.Task, wording: w}, nil
+		return built{problem: p.Task.Problem(dataset.Question{Text: question}), task: p.Task, wording: w}, nil
 	}
 	begun := messages[len(messages)-1].Role == chat.Assistant // the reply goes on from that message
 	w.trims = !begun
@@ -70,15 +70,17 @@ func (p Prompts) poseConversation(messages []chat.Message, w wording) (posed, er
 	return open, err
 }
 
-func (p Prompts) open(prompt engine.Prompt, question string, w wording) posed {
-	return posed{wording: w, problem: search.Problem{
+func (p Prompts) open(prompt engine.Prompt, question string, w wording) built {
+	return built{wording: w, problem: search.Problem{
 		Question: question,
 		Style:    search.CoT,
 		Prompts:  []engine.Prompt{prompt},
 		Judge:    p.General.Problem(dataset.Question{Text: question}).Judge,
 		Read: func(_ context.Context, c search.Chain) (search.Reading, error) {
-			return search.Reading{Answer: search.Answer(gist(w.whole(c.Text()).content))}, nil
+			return search.Reading{Answer: search.Answer(voteKey(w.whole(c.Text()).content))}, nil
 		},
-		Equal: func(_ context.Context, a, b search.Answer) (bool, error) { return sameGist(string(a), string(b)), nil },
+		Equal: func(_ context.Context, a, b search.Answer) (bool, error) {
+			return sameVoteKey(string(a), string(b)), nil
+		},
 	}}
 }

@@ -1,6 +1,6 @@
 // Package server answers OpenAI's HTTP API with searches. docs/serve.md is its manual.
 //
-// A request passes the guard, is parsed, takes a place in the queue, is posed as one
+// A request passes the guard, is parsed, takes a place in the queue, becomes one
 // [search.Problem] for each choice, and waits for its turn. Its context ends when its client
 // leaves, which is all that it takes to free its place and its cells.
 package server
@@ -24,7 +24,7 @@ type Options struct {
 	Scorer    search.Scorer // if nil, each method's own
 	Prompts   Prompts
 
-	// Settings are the defaults of a request that is posed as a task's question, and
+	// Settings are the defaults of a request that is put as a task's question, and
 	// OpenSettings those of one that the model sees as the client wrote it.
 	Settings, OpenSettings search.Settings
 	FixedSeed              bool // a request with no seed gets the settings', not a random one

@@ -13,10 +13,10 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// A job is a request that has been posed, and that fits the models.
+// A job is a request that has its problems, and that fits the models.
 type job struct {
 	*request
-	questions    []posed // choice i answers question i/n
+	questions    []built // choice i answers question i/n
 	promptTokens int
 	// sure, if not nil, is told how a choice's reply will start. It must be quick.
 	sure func(choice int, start reply)
@@ -31,10 +31,10 @@ type outcome struct {
 
 func (j *job) choices() int { return len(j.questions) * j.n }
 
-// prepare poses a request and measures its prompts, so that one that is too long is refused before it
+// prepare builds a request's problems and measures its prompts, so that one that is too long is refused before it
 // waits. A call with no seeds, or no labels, only reads its prompt.
 func (s *Server) prepare(ctx context.Context, r *request) (*job, error) {
-	questions, err := s.options.Prompts.pose(r)
+	questions, err := s.options.Prompts.build(r)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (s *Server) search(ctx context.Context, j *job, choice int) (outcome, error
 	q := j.questions[choice/j.n]
 	q.problem.ID = strconv.Itoa(choice % j.n) // which gives each choice its own random streams
 	solver := search.Solver{Generator: s.options.Generator, Judge: s.options.Judge, Scorer: s.options.Scorer, Settings: j.settings}
-	open := &verbatim{Model: solver.Generator, wording: q.wording, endings: map[ending]string{}}
+	open := &stopStringModel{Model: solver.Generator, wording: q.wording, endings: map[ending]string{}}
 	textOf := open.textOf
 	if q.task == nil {
 		solver.Generator = open

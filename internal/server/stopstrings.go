@@ -10,10 +10,10 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// verbatim is the generator of one open search. A search deals in whole lines, but a client's stop
+// stopStringModel is the generator of one open search. A search deals in whole lines, but a client's stop
 // string may lie within one or span two, and its text must end exactly where the model's did. So
-// verbatim reports a stop string as the end of the model's text, and remembers how each text ended.
-type verbatim struct {
+// stopStringModel reports a stop string as the end of the model's text, and remembers how each text ended.
+type stopStringModel struct {
 	engine.Model
 	wording
 	endings map[ending]string
@@ -32,7 +32,7 @@ func endingOf(text string, cutOff bool) ending {
 }
 
 // textOf returns a chain as the model wrote it, up to any stop string.
-func (v *verbatim) textOf(c search.Chain) string {
+func (v *stopStringModel) textOf(c search.Chain) string {
 	if text, ok := v.endings[endingOf(c.Text(), c.CutOff)]; ok && (c.Finished || c.CutOff) {
 		return text
 	}
@@ -42,7 +42,7 @@ func (v *verbatim) textOf(c search.Chain) string {
 // written returns the chain that a request extends, which a search appends to the prompt as one part.
 func written(r engine.SampleRequest) string { return r.Prompt.Parts[len(r.Prompt.Parts)-1].Text }
 
-func (v *verbatim) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
+func (v *stopStringModel) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
 	requests = slices.Clone(requests)
 	for i, r := range requests {
 		requests[i].Stop = v.stopRule(written(r), r.Stop)
@@ -57,7 +57,7 @@ func (v *verbatim) Sample(ctx context.Context, requests []engine.SampleRequest) 
 }
 
 // stopRule adds the stop strings to a search's rule. It keeps the one that it finds, for end to see.
-func (v *verbatim) stopRule(before string, step engine.StopRule) engine.StopRule {
+func (v *stopStringModel) stopRule(before string, step engine.StopRule) engine.StopRule {
 	return func(text string) (int, bool) {
 		whole := before + text
 		if v.growing != nil {
@@ -71,7 +71,7 @@ func (v *verbatim) stopRule(before string, step engine.StopRule) engine.StopRule
 	}
 }
 
-func (v *verbatim) end(before string, r *engine.Rollout) {
+func (v *stopStringModel) end(before string, r *engine.Rollout) {
 	whole := before + r.Text
 	length, _, found := v.findStop(whole)
 	if found {

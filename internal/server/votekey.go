@@ -14,9 +14,9 @@ var (
 	figure    = regexp.MustCompile(`(?:\B-)?\b\d+(?:[.,/]\d+)*`)
 )
 
-// gist returns what a reply on an unknown subject votes for: the answer that it states,
+// voteKey returns what a reply on an unknown subject votes for: the answer that it states,
 // or else the last number of its last line, or else that line. Only a blank reply has none.
-func gist(reply string) string {
+func voteKey(reply string) string {
 	lines := strings.Split(strings.TrimSpace(reply), "\n")
 	for _, line := range slices.Backward(lines) {
 		if answer.Concludes(line) {
@@ -32,7 +32,7 @@ func gist(reply string) string {
 	return last
 }
 
-func sameGist(a, b string) bool {
+func sameVoteKey(a, b string) bool {
 	x, firstIsNumber := anyNumber.FromValue(a)
 	y, secondIsNumber := anyNumber.FromValue(b)
 	if firstIsNumber && secondIsNumber {

@@ -25,10 +25,10 @@ func (s *Setup) UseChatTemplates(optional, thinks bool) (bool, error) {
 		judge, err = s.Judge.ChatTemplate(optional)
 	}
 	if err == nil {
-		err = s.Poser.Chat(generator, judge)
+		err = s.Prompter.Chat(generator, judge)
 	}
 	if err == nil && thinks {
-		s.marks, err = s.Poser.Think(generator)
+		s.marks, err = s.Prompter.Think(generator)
 	}
 	if err != nil && optional {
 		err = fmt.Errorf("%w; --chat=false writes plain prompts", err)

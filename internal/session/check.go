@@ -54,11 +54,11 @@ func (s *Setup) checkHonoured() error {
 		flag := search.Setting{Name: setting}.Flag()
 		return s.Given(flag) && !slices.Contains(s.AlsoUsed, flag)
 	}
-	plan, unused, unjudged := s.Poser.Plan, "on the method "+string(s.Method), "on the method "+string(s.Method)
+	plan, unused, unjudged := s.Prompter.Plan, "on the method "+string(s.Method), "on the method "+string(s.Method)
 	if scorer := s.scorerInEffect(); scorer.Scorer != nil && s.Scorer != "" {
 		unjudged = "with the scorer " + scorer.Name
 	}
-	objections := s.Objections(s.Poser.Style, plan.Method(), typed)
+	objections := s.Objections(s.Prompter.Style, plan.Method(), typed)
 	for _, other := range []struct {
 		flag, where string
 		used        bool

@@ -12,7 +12,7 @@ import (
 
 // Plan returns the evaluation that the setup comes to, on a task's chosen questions.
 func (s *Setup) Plan(t *task.Task, data dataset.Dataset) run.Plan {
-	p := run.NewPlan(t, s.Poser, s.Settings, s.UsesJudge(), s.Selection, data, s.Repeats)
+	p := run.NewPlan(t, s.Prompter, s.Settings, s.UsesJudge(), s.Selection, data, s.Repeats)
 	e := &p.Experiment
 	if scorer := s.scorerInEffect(); scorer.Name != ownScorer(s.Method).Name {
 		e.Scorer = scorer.Name
@@ -54,5 +54,5 @@ func (s *Setup) Evaluation(ctx context.Context) (run.Evaluation, error) {
 			e.Devices = append(e.Devices, device.Description)
 		}
 	}
-	return run.Evaluation{Poser: s.Poser, Solver: session.Solver, Environment: e, LoadTime: session.LoadTime, Close: session.Close}, nil
+	return run.Evaluation{Prompter: s.Prompter, Solver: session.Solver, Environment: e, LoadTime: session.LoadTime, Close: session.Close}, nil
 }

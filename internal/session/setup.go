@@ -17,7 +17,7 @@ import (
 // A Setup is a task's prompts and the files of the models that will see them. Nothing is loaded yet.
 type Setup struct {
 	Options   // completed
-	Poser     *task.Poser
+	Prompter  *task.Prompter
 	Generator Model
 	Judge     Model         // the zero value where the generator judges itself
 	server    *remote.Model // if not nil, it is both, and there are no files
@@ -30,16 +30,16 @@ func (o Options) SetUp(ctx context.Context, t *task.Task, questions []dataset.Qu
 		o.Style = cmp.Or(o.Style, search.CoT)
 	}
 	s := &Setup{Options: o}
-	if s.Poser, err = t.PoserFor(questions, o.Method, task.Wording{Style: o.Style, Verdict: o.Verdict, Experts: o.Experts, Shots: o.Shots}); err != nil {
+	if s.Prompter, err = t.PrompterFor(questions, o.Method, task.Wording{Style: o.Style, Verdict: o.Verdict, Experts: o.Experts, Shots: o.Shots}); err != nil {
 		return nil, err
 	}
 	if t.Answer.Type == "" {
-		log.Printf("with no answers to infer a type from, reading answers as %s; --answer-type overrides it", s.Poser.Kind.Type)
+		log.Printf("with no answers to infer a type from, reading answers as %s; --answer-type overrides it", s.Prompter.Kind.Type)
 	}
-	if err := s.applyDefaults(t.Name, s.Poser.Style); err != nil {
+	if err := s.applyDefaults(t.Name, s.Prompter.Style); err != nil {
 		return nil, err
 	}
-	chatIfAble := s.Poser.Plan.Active() && !s.Chat && !s.Given("chat") && !s.UsesServer()
+	chatIfAble := s.Prompter.Plan.Active() && !s.Chat && !s.Given("chat") && !s.UsesServer()
 	if err := s.checkHonoured(); err != nil || s.PrintPrompts && !s.Chat && !chatIfAble {
 		return s, err
 	}
@@ -124,17 +124,17 @@ func (s *Setup) Place(ctx context.Context) error {
 
 // Prompts returns what the models see of a question.
 func (s *Setup) Prompts(q dataset.Question) task.Prompts {
-	return s.Poser.Prompts(s.Method, s.UsesJudge(), q)
+	return s.Prompter.Prompts(s.Method, s.UsesJudge(), q)
 }
 
 // StartSandbox starts it if the setup needs one, and refuses to go on if it could not run programs like the prompt's examples.
 func (s *Setup) StartSandbox(ctx context.Context) error {
-	return s.Poser.StartFor(ctx, s.Method, s.Unconfined)
+	return s.Prompter.StartFor(ctx, s.Method, s.Unconfined)
 }
 
 // Close ends the sandbox, and the connections to a server. It may be called twice.
 func (s *Setup) Close() {
-	_ = s.Poser.Close() // the results are out, and nothing more depends on it
+	_ = s.Prompter.Close() // the results are out, and nothing more depends on it
 	if s.server != nil {
 		_ = s.server.Close()
 	}

@@ -19,8 +19,8 @@ import (
 
 const agreedMarker = "Agreed answer:"
 
-// poseAcross gives a problem the prompts of the poser's plan.
-func (p *Poser) poseAcross(problem *search.Problem, q dataset.Question) {
+// wordAcross gives a problem the prompts of the prompter's plan.
+func (p *Prompter) wordAcross(problem *search.Problem, q dataset.Question) {
 	native, question := languageOf(q), p.worded(q.Text, q.Options)
 	starts, shots := p.Plan.starts(native), p.shotsFor(native)
 	if problem.Stops = nil; !p.talk.inChat() { // a chat model ends its turn itself
@@ -65,14 +65,14 @@ func sentences(some ...string) string {
 }
 
 // letterCue is "" unless the answers are letters.
-func (p *Poser) letterCue(lang string) string {
+func (p *Prompter) letterCue(lang string) string {
 	if p.Kind.Type != answer.Letters {
 		return ""
 	}
 	return language.CuesOf(lang).Letter
 }
 
-func (p *Poser) stepwiseCue(target string) string {
+func (p *Prompter) stepwiseCue(target string) string {
 	cues := language.CuesOf(target)
 	return sentences(cues.Stepwise, p.letterCue(target), cues.Closing)
 }
@@ -80,7 +80,7 @@ func (p *Poser) stepwiseCue(target string) string {
 func opening(target string) string { return language.CuesOf(target).Opening + "\n" }
 
 // answering is the prompt of direct.
-func (p *Poser) answering(shots []example, native, question string) engine.Prompt {
+func (p *Prompter) answering(shots []example, native, question string) engine.Prompt {
 	cues := language.CuesOf(native)
 	ask := func(question string) string { return asking(native, question, cues.Alone, p.letterCue(native)) }
 	var examples []chat.Turn
@@ -91,7 +91,7 @@ func (p *Poser) answering(shots []example, native, question string) engine.Promp
 }
 
 // solving is the prompt of native-cot and en-cot, and of each language in cross-beam.
-func (p *Poser) solving(shots []example, native, target, question string) engine.Prompt {
+func (p *Prompter) solving(shots []example, native, target, question string) engine.Prompt {
 	ask := func(question string) string { return asking(native, question, p.stepwiseCue(target)) }
 	var examples []chat.Turn
 	for _, e := range shots {
@@ -101,7 +101,7 @@ func (p *Poser) solving(shots []example, native, target, question string) engine
 }
 
 // translating is the first turn of translate-en. The second is a new conversation, which never sees the original.
-func (p *Poser) translating(shots []example, q dataset.Question, question string) ([]engine.Prompt, *search.Prelude) {
+func (p *Prompter) translating(shots []example, q dataset.Question, question string) ([]engine.Prompt, *search.Prelude) {
 	const lead = "Translation:"
 	ask := func(question string) string {
 		return asking(q.Lang, question, fmt.Sprintf("Translate all of this from %s into English. Do not answer it.", language.Name(q.Lang)))
@@ -119,7 +119,7 @@ func (p *Poser) translating(shots []example, q dataset.Question, question string
 }
 
 // solvingTranslated shows the original options where a translation has left them out.
-func (p *Poser) solvingTranslated(shots []example, translation string, options []string) engine.Prompt {
+func (p *Prompter) solvingTranslated(shots []example, translation string, options []string) engine.Prompt {
 	if len(options) > 0 && strings.Contains(strings.ToLower(translation), label(answer.Letter(len(options)-1))) {
 		options = nil
 	}
@@ -147,7 +147,7 @@ func nonBlankLines(text string) []string {
 }
 
 // restating is the first turn of clp, for each target language. The second continues the conversation.
-func (p *Poser) restating(shots []example, native, question string) ([]engine.Prompt, *search.Prelude) {
+func (p *Prompter) restating(shots []example, native, question string) ([]engine.Prompt, *search.Prelude) {
 	targets := p.Plan.starts(native)
 	restate := func(question, target string) string {
 		return asking(native, question, fmt.Sprintf("You are an expert in %s. Restate this task in %s, one fact to a line, so that it is fully understood. Do not solve it yet.",
@@ -176,7 +176,7 @@ func (p *Poser) restating(shots []example, native, question string) ([]engine.Pr
 }
 
 // debating is the prompt of cross-tot.
-func (p *Poser) debating(shots []example, native, question string) engine.Prompt {
+func (p *Prompter) debating(shots []example, native, question string) engine.Prompt {
 	experts := p.Plan.asked(native)
 	var cast []string
 	for i, lang := range experts {

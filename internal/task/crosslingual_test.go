@@ -18,19 +18,19 @@ var plannedMethods = []search.Method{
 	search.Direct, search.NativeCoT, search.EnglishCoT, search.TranslateEn, search.CLP, search.CLSP, search.CrossToT, search.CrossBeam,
 }
 
-func tryPlan(task *Task, method search.Method, experts string, shots int, style search.Style, lang string) (*Poser, error) {
+func tryPlan(task *Task, method search.Method, experts string, shots int, style search.Style, lang string) (*Prompter, error) {
 	plan, err := task.Plan(method, true, experts, shots)
 	if err != nil {
 		return nil, err
 	}
-	p, err := task.Poser(plan, style, "")
+	p, err := task.Prompter(plan, style, "")
 	if err != nil {
 		return nil, err
 	}
 	return p, p.CheckLanguages([]dataset.Question{{Lang: lang}})
 }
 
-func planned(t *testing.T, task *Task, method search.Method, experts string, shots int) *Poser {
+func planned(t *testing.T, task *Task, method search.Method, experts string, shots int) *Prompter {
 	t.Helper()
 	p, err := tryPlan(task, method, experts, shots, "", "")
 	testkit.NoError(t, err)
@@ -245,8 +245,8 @@ func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
 
 func TestAChainFromADamagedTraceCrashesNothing(t *testing.T) {
 	task, q := load(t, "mgsm"), dataset.Question{Text: "Wie viele?", Lang: "de"}
-	for _, p := range []*Poser{poser(t, task, search.CoT), planned(t, task, search.CLSP, "de,en", 0)} {
-		problem := p.Unposed(q)
+	for _, p := range []*Prompter{prompter(t, task, search.CoT), planned(t, task, search.CLSP, "de,en", 0)} {
+		problem := p.WithoutPrompts(q)
 		for _, start := range []int{-1, 2} {
 			c := chainIn(start, "Antwort: 7\n")
 			if _, err := problem.Read(t.Context(), c); !badinput.Is(err) {

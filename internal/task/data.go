@@ -64,10 +64,10 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 		return data, err
 	}
 	dropped := t.dropPlaceholders(data.Questions)
-	if err := t.settleNumberFormat(data.Questions, data.Errorf); err != nil {
+	if err := t.normalizeNumberFormat(data.Questions, data.Errorf); err != nil {
 		return data, err
 	}
-	notes, err := t.settleGolds(data.Questions, func(q dataset.Question, format string, args ...any) error {
+	notes, err := t.normalizeGolds(data.Questions, func(q dataset.Question, format string, args ...any) error {
 		if q.MayBeIndex() {
 			format += "; if it is an option's label, name the labels with --labels-column"
 		}
@@ -76,7 +76,7 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 	if err != nil {
 		return data, err
 	}
-	droppedNotes, err := dropped.settle(t.Answer.Type, data)
+	droppedNotes, err := dropped.check(t.Answer.Type, data)
 	if err != nil {
 		return data, err
 	}

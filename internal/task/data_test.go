@@ -29,15 +29,15 @@ func golds(data dataset.Dataset) (list []string) {
 
 func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 	for _, c := range []struct {
-		rows, lender string
-		kind         answer.Type
-		golds        []string
+		rows, fallback string
+		kind           answer.Type
+		golds          []string
 	}{
 		{"a,\"$1,200.50\",\nb,\"2 * 3 = 6\n#### 6\",\nc,,", "builtin/gsm8k.yaml", answer.Numbers, []string{"1200.5", "6", ""}},
 		{"a,Yes,\nb,FALSE,", "builtin/strategyqa.yaml", answer.YesNo, []string{"yes", "no"}},
 		{"a,b,red | blue\nb,Red,red | blue", "builtin/csqa.yaml", answer.Letters, []string{"B", "A"}},
 		{"a,2021-05-01,", "builtin/date.yaml", answer.Dates, []string{"05/01/2021"}},
-		{"a,Paris,\nb,12,", "lent/text.yaml", answer.Texts, []string{"Paris", "12"}},
+		{"a,Paris,\nb,12,", "fallback/text.yaml", answer.Texts, []string{"Paris", "12"}},
 	} {
 		task := load(t, "custom")
 		data, err := task.Read(save(t, "q.csv", "question,answer,options\n"+c.rows))
@@ -45,9 +45,9 @@ func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 		testkit.Equal(t, task.Answer, answer.Kind{Type: c.kind, Tolerance: answer.Tolerance{Relative: 1e-6}})
 		testkit.Equal(t, golds(data), c.golds)
 		testkit.Equal(t, data.Notes[0], fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", c.kind))
-		lender, err := loadEmbedded(c.lender)
+		fallback, err := loadEmbedded(c.fallback)
 		testkit.NoError(t, err)
-		testkit.Equal(t, poser(t, task, "").Prompts(search.Beam, true, data.Questions[0]), poser(t, lender, "").Prompts(search.Beam, true, data.Questions[0]))
+		testkit.Equal(t, prompter(t, task, "").Prompts(search.Beam, true, data.Questions[0]), prompter(t, fallback, "").Prompts(search.Beam, true, data.Questions[0]))
 	}
 }
 
@@ -78,8 +78,8 @@ func TestWithoutAnswersTheStyleDecidesTheType(t *testing.T) {
 	data, err := task.Read(save(t, "q.csv", "question\na\nb"))
 	testkit.NoError(t, err)
 	testkit.Equal(t, data.Notes, []string{"2 of 2 questions have no answer in the file, and are not graded"})
-	testkit.Equal(t, poser(t, task, "").Kind.Type, answer.Texts)
-	testkit.Equal(t, poser(t, task, search.PAL).Kind.Type, answer.Numbers)
+	testkit.Equal(t, prompter(t, task, "").Kind.Type, answer.Texts)
+	testkit.Equal(t, prompter(t, task, search.PAL).Kind.Type, answer.Numbers)
 }
 
 func TestAGoldOfAnotherTypeIsRefusedByItsLine(t *testing.T) {
@@ -137,12 +137,12 @@ func TestGoldsGradeRightAndShiftedOnesByChance(t *testing.T) {
 		testkit.NoError(t, err)
 		testkit.Equal(t, len(data.Questions), size)
 
-		p := poser(t, task, search.CoT)
+		p := prompter(t, task, search.CoT)
 		graded := map[string]bool{} // thousands of questions share their gold and options
 		correct := func(q dataset.Question, output string) bool {
 			key := fmt.Sprintf("%q %q %q", q.Gold, q.Options, output)
 			if _, ok := graded[key]; !ok {
-				got, err := p.Unposed(q).Read(t.Context(), chainOf(output))
+				got, err := p.WithoutPrompts(q).Read(t.Context(), chainOf(output))
 				testkit.NoError(t, err)
 				graded[key] = isRight(t, p, q, got.Answer)
 			}

@@ -27,7 +27,7 @@ func TestMathInPrograms(t *testing.T) {
 	p := start(t, task, search.PoT)
 	for i, e := range p.examples {
 		q := dataset.Question{Gold: strings.TrimSuffix(strings.TrimPrefix(e.Answer, `$\boxed{`), "}$")}
-		if got, err := p.Unposed(q).Read(t.Context(), chainOf(p.lessons.solver.shots[i].solution)); err != nil || !isRight(t, p, q, got.Answer) {
+		if got, err := p.WithoutPrompts(q).Read(t.Context(), chainOf(p.lessons.solver.shots[i].solution)); err != nil || !isRight(t, p, q, got.Answer) {
 			t.Errorf("got %+v, %v, want %s", got, err, q.Gold)
 		}
 	}
@@ -37,7 +37,7 @@ func TestMathInPrograms(t *testing.T) {
 		"None": "", "float('nan')": "", "[]": "", "1 / sympy.S(0)": "",
 	} {
 		q := dataset.Question{Gold: gold}
-		if got, err := p.Unposed(q).Read(t.Context(), chainOf("ans = "+value)); err != nil || got.Failure != "" || (gold != "" || got.Answer != "") && !isRight(t, p, q, got.Answer) {
+		if got, err := p.WithoutPrompts(q).Read(t.Context(), chainOf("ans = "+value)); err != nil || got.Failure != "" || (gold != "" || got.Answer != "") && !isRight(t, p, q, got.Answer) {
 			t.Errorf("%s: got %+v, %v, want %q", value, got, err, gold)
 		}
 	}

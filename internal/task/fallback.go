@@ -8,14 +8,14 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// lenders are the files whose prompts serve a task that lacks its own.
-var lenders = map[answer.Type]string{
+// fallbacks are the files whose prompts serve a task that lacks its own.
+var fallbacks = map[answer.Type]string{
 	answer.Numbers: "builtin/gsm8k.yaml",
 	answer.Letters: "builtin/csqa.yaml",
 	answer.YesNo:   "builtin/strategyqa.yaml",
 	answer.Dates:   "builtin/date.yaml",
-	answer.Texts:   "lent/text.yaml",
-	answer.Math:    "lent/math.yaml",
+	answer.Texts:   "fallback/text.yaml",
+	answer.Math:    "fallback/math.yaml",
 
 	answer.YesNoMaybe: "builtin/xnli.yaml",
 }
@@ -28,8 +28,8 @@ var translatedLenders = map[answer.Type]string{
 	answer.YesNoMaybe: "builtin/xnli.yaml",
 }
 
-// completed returns a copy of the task in a style, with what it lacks borrowed from
-// the lender for its type of answer. The style "" is the task's usual one.
+// completed returns a copy of the task in a style, with what it lacks taken from
+// the fallback for its type of answer. The style "" is the task's usual one.
 func (t Task) completed(style search.Style, plan Plan) (*Task, error) {
 	t.Style = cmp.Or(style, t.Style)
 	if t.Style == "" && len(t.Examples) > 0 {
@@ -47,30 +47,30 @@ func (t Task) completed(style search.Style, plan Plan) (*Task, error) {
 	}
 
 	if name, ok := translatedLenders[t.Answer.Type]; ok && plan.shots > 0 {
-		lender, err := loadEmbedded(name)
+		fallback, err := loadEmbedded(name)
 		if err != nil {
 			return nil, err
 		}
-		t.Examples = ownOrLent(t.Examples, lender.Examples)
+		t.Examples = ownOr(t.Examples, fallback.Examples)
 	}
 
-	name := lenders[t.Answer.Type]
+	name := fallbacks[t.Answer.Type]
 	if programs && t.Answer.Type == answer.Letters {
 		name = "builtin/aqua.yaml"
 	}
-	lender, err := loadEmbedded(name)
+	fallback, err := loadEmbedded(name)
 	if err != nil {
 		return nil, err
 	}
-	t.Style = cmp.Or(t.Style, lender.Style)
-	own, lent := t.Prompts, lender.Prompts
+	t.Style = cmp.Or(t.Style, fallback.Style)
+	own, other := t.Prompts, fallback.Prompts
 	t.Prompts = instructions{
-		PAL: cmp.Or(own.PAL, lent.PAL), PoT: cmp.Or(own.PoT, lent.PoT), CoT: cmp.Or(own.CoT, lent.CoT),
-		Direct: cmp.Or(own.Direct, lent.Direct), Judge: cmp.Or(own.Judge, lent.Judge),
+		PAL: cmp.Or(own.PAL, other.PAL), PoT: cmp.Or(own.PoT, other.PoT), CoT: cmp.Or(own.CoT, other.CoT),
+		Direct: cmp.Or(own.Direct, other.Direct), Judge: cmp.Or(own.Judge, other.Judge),
 	}
-	t.Examples = ownOrLent(t.Examples, lender.Examples)
+	t.Examples = ownOr(t.Examples, fallback.Examples)
 	t.Examples = withBoxes(t.Examples, t.Answer)
-	t.Judge.Programs, t.Judge.Prose = ownOrLent(t.Judge.Programs, lender.Judge.Programs), ownOrLent(t.Judge.Prose, lender.Judge.Prose)
+	t.Judge.Programs, t.Judge.Prose = ownOr(t.Judge.Programs, fallback.Judge.Programs), ownOr(t.Judge.Prose, fallback.Judge.Prose)
 	return &t, nil
 }
 
@@ -85,9 +85,9 @@ func withBoxes(examples []example, kind answer.Kind) []example {
 	return examples
 }
 
-func ownOrLent[T any](own, lent []T) []T {
+func ownOr[T any](own, other []T) []T {
 	if own == nil {
-		return lent
+		return other
 	}
 	return own
 }

@@ -25,13 +25,13 @@ func (l lesson) plain() frame {
 	if l.instruction != "" {
 		text.WriteString(prefixed(l.layout.comment, l.instruction) + "\n")
 	}
-	pose := func(question string) string { return l.layout.ask(question) + l.layout.lead(question) }
+	put := func(question string) string { return l.layout.ask(question) + l.layout.lead(question) }
 	for _, s := range l.shots {
-		text.WriteString(pose(s.question) + s.solution + l.layout.gap)
+		text.WriteString(put(s.question) + s.solution + l.layout.gap)
 	}
 	preamble := text.String()
 	return func(question, solution string) engine.Prompt {
-		return engine.Prompt{Parts: []engine.Part{{Text: preamble}, {Text: pose(question) + solution}}, Preamble: 1}
+		return engine.Prompt{Parts: []engine.Part{{Text: preamble}, {Text: put(question) + solution}}, Preamble: 1}
 	}
 }
 

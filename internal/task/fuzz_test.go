@@ -39,7 +39,7 @@ judge:
 	"answer: {type: math}\nexamples: []\njudge: {prose: []}\n---\n",
 }
 
-// A task file is refused as bad input, or poses a question in every way that it agrees to.
+// A task file is refused as bad input, or puts a question in every way that it agrees to.
 func FuzzTaskFile(f *testing.F) {
 	for _, seed := range taskSeeds {
 		for way := range uint8(4) {
@@ -64,11 +64,11 @@ func FuzzTaskFile(f *testing.F) {
 		if testkit.Refused(t, err) {
 			return
 		}
-		poser, err := parsed.Poser(plan, style, LongVerdict)
-		if testkit.Refused(t, err) || testkit.Refused(t, poser.CheckLanguages([]dataset.Question{question})) {
+		prompter, err := parsed.Prompter(plan, style, LongVerdict)
+		if testkit.Refused(t, err) || testkit.Refused(t, prompter.CheckLanguages([]dataset.Question{question})) {
 			return
 		}
-		if reflect.ValueOf(poser.Prompts(method, method.Guided(), question)).IsZero() {
+		if reflect.ValueOf(prompter.Prompts(method, method.Guided(), question)).IsZero() {
 			t.Fatal("there are no prompts")
 		}
 	})

@@ -14,8 +14,8 @@ import (
 // An errorAt returns a bad-input error that names a question's place.
 type errorAt func(q dataset.Question, format string, args ...any) error
 
-// settleNumberFormat puts golds such as 2,5 in English format, if the answers are numbers.
-func (t *Task) settleNumberFormat(questions []dataset.Question, errorf errorAt) (ambiguity error) {
+// normalizeNumberFormat puts golds such as 2,5 in English format, if the answers are numbers.
+func (t *Task) normalizeNumberFormat(questions []dataset.Question, errorf errorAt) (ambiguity error) {
 	if questions[0].Lang == "" && t.Answer.Type == "" {
 		return refuseDecimalCommas(questions, errorf)
 	}
@@ -73,8 +73,8 @@ func (t *Task) readGold(q dataset.Question) (gold string, ok bool) {
 	return t.Answer.RuleIn(q.Options, q.Lang).FromGold(q.Gold)
 }
 
-// settleGolds infers the type of answer if need be, saying so, and puts the golds in canonical form.
-func (t *Task) settleGolds(questions []dataset.Question, errorf errorAt) (notes []string, err error) {
+// normalizeGolds infers the type of answer if need be, saying so, and puts the golds in canonical form.
+func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (notes []string, err error) {
 	for i, q := range questions {
 		questions[i].Gold = dataset.FinalAnswer(q.Gold)
 	}
@@ -96,7 +96,7 @@ func (t *Task) settleGolds(questions []dataset.Question, errorf errorAt) (notes 
 			notes = append(notes, doubt)
 		}
 	}
-	if q, err := t.settleTwoReadings(questions); err != nil {
+	if q, err := t.findGoldInDoubt(questions); err != nil {
 		return nil, errorf(q, "%w", err)
 	}
 	textOrIndex, mayBeIndexes := dataset.TextOrIndex(questions)
@@ -127,20 +127,20 @@ func (t *Task) settleGolds(questions []dataset.Question, errorf errorAt) (notes 
 
 const stateTheBase = "if it is an option's number, say how they are counted: --answer-is index-from-0 or --answer-is index-from-1"
 
-// settleTwoReadings returns a question whose gold the others leave in doubt, with the reason.
-func (t *Task) settleTwoReadings(questions []dataset.Question) (dataset.Question, error) {
+// findGoldInDoubt returns a question whose gold the others leave in doubt, with the reason.
+func (t *Task) findGoldInDoubt(questions []dataset.Question) (dataset.Question, error) {
 	switch t.Answer.Type {
 	case answer.Letters:
-		return settleLetterOrText(questions)
+		return chooseLetterOrText(questions)
 	case answer.Numbers, answer.Math:
-		return dataset.UnsettledMark(questions)
+		return dataset.AmbiguousMark(questions)
 	}
 	return dataset.Question{}, nil
 }
 
-// settleLetterOrText reads a gold that is one option's letter and another's text, as C is among
+// chooseLetterOrText reads a gold that is one option's letter and another's text, as C is among
 // programming languages, in the way of the other golds. Where they do not tell, it is an error.
-func settleLetterOrText(questions []dataset.Question) (dataset.Question, error) {
+func chooseLetterOrText(questions []dataset.Question) (dataset.Question, error) {
 	var anyLetter, anyText bool
 	var both []*dataset.Question
 	textIndex := func(q *dataset.Question) int {

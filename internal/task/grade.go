@@ -53,18 +53,18 @@ func (t *Task) Outputs(list []records.Record, lang string) (o Outputs, err error
 	}
 	// Elsewhere golds are in English format whatever the language, as MGSM's are.
 	if len(list) > 0 && dataset.MayHaveDecimalCommas(list[0]) {
-		if err := t.settleNumberFormat(o.questions, errorf); err != nil {
+		if err := t.normalizeNumberFormat(o.questions, errorf); err != nil {
 			return o, err
 		}
 	}
-	o.Notes, err = t.settleGolds(o.questions, errorf)
-	o.settleLanguages()
+	o.Notes, err = t.normalizeGolds(o.questions, errorf)
+	o.inferLanguages()
 	return o, err
 }
 
-// settleLanguages goes by an output's markers where its record states no language, since by
+// inferLanguages goes by an output's markers where its record states no language, since by
 // the rules of English "Antwort: 70.000" would be 70.
-func (o *Outputs) settleLanguages() {
+func (o *Outputs) inferLanguages() {
 	o.languages = make([][]string, len(o.texts))
 	guessed, shown := 0, map[string]bool{}
 	for i, q := range o.questions {

@@ -10,7 +10,7 @@ import (
 
 // A layout says how one style writes a question and its solution.
 type layout struct {
-	ask     func(question string) string // poses a question in plain text; a chat has the user's turn instead
+	ask     func(question string) string // puts a question in plain text; a chat has the user's turn instead
 	lead    func(question string) string // starts its solution, in both
 	stops   []string                     // start a line that belongs to the next question
 	indent  string                       // of each step

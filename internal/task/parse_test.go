@@ -57,7 +57,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	})
 
 	ask := "# " + strings.Join(verdictQuestion, "\n# ")
-	testkit.Equal(t, poser(t, task, "").Prompts(search.Beam, true, data.Questions[0]), Prompts{
+	testkit.Equal(t, prompter(t, task, "").Prompts(search.Beam, true, data.Questions[0]), Prompts{
 		Generator: "# Scripts.\n\n# Question: Two buns at 3 each?\n# Options: 5; 6\ntotal = 2 * 3\nans = total\n\n# Question: Three pies at 4 each?\n",
 		Judge: "# Verdicts.\n\n# Question: Two jars at 4 each?\n# Options: 6; 8\nprice = 3\n" + ask + "B), since a jar costs 4\ntotal = 2 * price\n" + ask +
 			"A), since it inherits the error\nans = total\n\n# Question: Three pies at 4 each?\n{earlier steps}\n{new step}\n" + ask,

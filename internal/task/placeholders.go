@@ -20,8 +20,8 @@ func (t *Task) dropPlaceholders(questions []dataset.Question) (dropped placehold
 	return dropped
 }
 
-// settle refuses one that could be an answer of the type that the other golds have.
-func (p placeholders) settle(kind answer.Type, data dataset.Dataset) (notes []string, _ error) {
+// check refuses one that could be an answer of the type that the other golds have.
+func (p placeholders) check(kind answer.Type, data dataset.Dataset) (notes []string, _ error) {
 	for _, q := range p {
 		if _, sure := q.HasPlaceholder(); !sure && kind == answer.Texts {
 			return nil, data.Errorf(q, "%q may be the answer, or mean that there is none; give --answer-type text if it is the answer, or else empty the cell", q.Gold)

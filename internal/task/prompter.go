@@ -17,8 +17,8 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// A Poser poses a task's questions in one style, and reads the answers.
-type Poser struct {
+// A Prompter builds the problems for a task's questions in one style, and reads the answers.
+type Prompter struct {
 	*Reader
 	lessons               struct{ solver, judge, direct lesson }
 	solver, judge, direct frame
@@ -39,14 +39,14 @@ type Wording struct {
 	Shots   int
 }
 
-// PoserFor words a method's prompts for some questions. Where they have languages, direct is the cross-lingual methods' baseline.
-func (t *Task) PoserFor(questions []dataset.Question, method search.Method, w Wording) (*Poser, error) {
+// PrompterFor words a method's prompts for some questions. Where they have languages, direct is the cross-lingual methods' baseline.
+func (t *Task) PrompterFor(questions []dataset.Question, method search.Method, w Wording) (*Prompter, error) {
 	languages := slices.ContainsFunc(questions, func(q dataset.Question) bool { return q.Lang != "" })
 	plan, err := t.Plan(method, languages, w.Experts, w.Shots)
 	if err != nil {
 		return nil, err
 	}
-	p, err := t.Poser(plan, w.Style, w.Verdict)
+	p, err := t.Prompter(plan, w.Style, w.Verdict)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (t *Task) PoserFor(questions []dataset.Question, method search.Method, w Wo
 }
 
 // StartFor starts the sandbox if a method needs one, and refuses one that could not run programs like the prompt's examples.
-func (p *Poser) StartFor(ctx context.Context, method search.Method, unconfined bool) error {
+func (p *Prompter) StartFor(ctx context.Context, method search.Method, unconfined bool) error {
 	if method.Traits().AnswerOnly || !p.layout.isProgram() {
 		return p.StartComparing(ctx, unconfined)
 	}
@@ -64,9 +64,9 @@ func (p *Poser) StartFor(ctx context.Context, method search.Method, unconfined b
 	return p.Sandbox().CheckPackagesFor(p.Prompts(method, false, dataset.Question{}).Generator)
 }
 
-// Poser returns the task under a plan, in a style and with a wording of the judge's question.
+// Prompter returns the task under a plan, in a style and with a wording of the judge's question.
 // The zero value of each is the usual one.
-func (t *Task) Poser(plan Plan, style search.Style, verdict Verdict) (*Poser, error) {
+func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompter, error) {
 	if plan.Active() && !plan.traits.AnswerOnly && layouts[style].isProgram() {
 		return nil, badinput.Errorf("%s reasons in prose, so leave out --style %s", plan.method, style)
 	} else if plan.Active() && (style == "" || layouts[style].isProgram()) {
@@ -85,7 +85,7 @@ func (t *Task) Poser(plan Plan, style search.Style, verdict Verdict) (*Poser, er
 		return nil, err
 	}
 	reader.Plan = plan
-	p, l := &Poser{Reader: reader, verdictQuestion: verdictQuestion, examples: t.Examples, subject: t.Subject}, reader.layout
+	p, l := &Prompter{Reader: reader, verdictQuestion: verdictQuestion, examples: t.Examples, subject: t.Subject}, reader.layout
 	instruction := map[search.Style]string{search.PAL: t.Prompts.PAL, search.PoT: t.Prompts.PoT, search.CoT: t.Prompts.CoT}[t.Style]
 	solver, judge, alone := lesson{l, instruction, nil}, lesson{l, t.Prompts.Judge, nil}, lesson{direct, t.Prompts.Direct, nil}
 
@@ -113,7 +113,7 @@ func (t *Task) Poser(plan Plan, style search.Style, verdict Verdict) (*Poser, er
 }
 
 // Chat makes the prompts conversations, each in its own model's template. With a nil one, they stay plain.
-func (p *Poser) Chat(generator, judge *chat.Template) error {
+func (p *Prompter) Chat(generator, judge *chat.Template) error {
 	var errs [3]error
 	if generator != nil && p.Plan.Active() {
 		p.talk, errs[0] = newTalk(generator, p.Plan)
@@ -127,14 +127,14 @@ func (p *Poser) Chat(generator, judge *chat.Template) error {
 	return cmp.Or(errs[:]...)
 }
 
-// Problem poses one question, which must have passed [Poser.CheckLanguages].
-func (p *Poser) Problem(q dataset.Question) search.Problem {
-	problem, question := p.Unposed(q), p.worded(q.Text, q.Options)
+// Problem builds the problem for one question, which must have passed [Prompter.CheckLanguages].
+func (p *Prompter) Problem(q dataset.Question) search.Problem {
+	problem, question := p.WithoutPrompts(q), p.worded(q.Text, q.Options)
 	problem.Judge = func(c search.Chain) (engine.Prompt, error) {
 		return p.judge(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
 	}
 	if p.Plan.Active() {
-		p.poseAcross(&problem, q)
+		p.wordAcross(&problem, q)
 		return problem
 	}
 	problem.Prompts, problem.Opening = []engine.Prompt{p.solver(question, "")}, p.opening
@@ -152,7 +152,7 @@ func (p *Poser) Problem(q dataset.Question) search.Problem {
 }
 
 // shownToJudge presents a chain's thoughts as ordinary steps, so that the judge is never inside one.
-func (p *Poser) shownToJudge(c search.Chain) string {
+func (p *Prompter) shownToJudge(c search.Chain) string {
 	if p.layout.isProgram() {
 		return c.Text()
 	}
@@ -160,7 +160,7 @@ func (p *Poser) shownToJudge(c search.Chain) string {
 }
 
 // worded returns a question with its options.
-func (p *Poser) worded(question string, options []string) string {
+func (p *Prompter) worded(question string, options []string) string {
 	lines := []string{strings.TrimSpace(question)}
 	if p.Kind.Type == answer.Letters {
 		for i, option := range options {
@@ -173,7 +173,7 @@ func (p *Poser) worded(question string, options []string) string {
 }
 
 // stated returns an example's answer as the model is to write it.
-func (p *Poser) stated(e example) string {
+func (p *Prompter) stated(e example) string {
 	if letter, ok := p.Kind.Rule(e.Options).FromGold(e.Answer); ok && p.Kind.Type == answer.Letters {
 		return label(letter)
 	}

@@ -19,22 +19,22 @@ import (
 
 var verdictQuestion = []string{"Is the step above correct?", "(A) correct", "(B) incorrect", "Verdict: ("}
 
-func poser(t *testing.T, task *Task, style search.Style) *Poser {
+func prompter(t *testing.T, task *Task, style search.Style) *Prompter {
 	t.Helper()
-	p, err := task.Poser(Plan{}, style, "")
+	p, err := task.Prompter(Plan{}, style, "")
 	testkit.NoError(t, err)
 	return p
 }
 
-func start(t *testing.T, task *Task, style search.Style) *Poser {
+func start(t *testing.T, task *Task, style search.Style) *Prompter {
 	t.Helper()
-	p := poser(t, task, style)
+	p := prompter(t, task, style)
 	testkit.NoError(t, p.Start(t.Context(), false))
 	t.Cleanup(func() { testkit.NoError(t, p.Close()) })
 	return p
 }
 
-func isRight(t *testing.T, p *Poser, q dataset.Question, given search.Answer) bool {
+func isRight(t *testing.T, p *Prompter, q dataset.Question, given search.Answer) bool {
 	t.Helper()
 	verdict, err := p.Compare(t.Context(), q, given)
 	testkit.NoError(t, err)
@@ -79,7 +79,7 @@ func TestEveryExampleComesToItsAnswer(t *testing.T) {
 }
 
 func TestAStyleWithoutExamplesIsRefused(t *testing.T) {
-	_, err := load(t, "sports").Poser(Plan{}, search.PAL, "")
+	_, err := load(t, "sports").Prompter(Plan{}, search.PAL, "")
 	if want := "no example for sports has a program; use --style cot"; !badinput.Is(err) || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
@@ -105,7 +105,7 @@ func TestInAChatExamplesAreTurnsAndEachModelHasItsTemplate(t *testing.T) {
 	}
 	task := small(t)
 	task.Prompts = instructions{PAL: "Solve.", Judge: "Check.", Direct: "Tell."}
-	p := poser(t, task, search.PAL)
+	p := prompter(t, task, search.PAL)
 	testkit.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
 	def, ask := func(q string) string { return "def solution():\n    \"\"\"" + q + "\"\"\"\n" }, "    # "+strings.Join(verdictQuestion, "\n    # ")
 	testkit.Equal(t, p.Prompts(search.Beam, true, dataset.Question{Text: "Q"}), Prompts{
@@ -115,7 +115,7 @@ func TestInAChatExamplesAreTurnsAndEachModelHasItsTemplate(t *testing.T) {
 	})
 
 	task.Examples = []example{}
-	p = poser(t, task, search.PAL)
+	p = prompter(t, task, search.PAL)
 	testkit.NoError(t, p.Chat(template("<", ">"), template("[", "]")))
 	testkit.Equal(t, p.Prompts(search.Direct, false, dataset.Question{Text: "Q"}).Generator, "<user:Tell.\n\nQ><assistant:The answer is")
 }
@@ -147,7 +147,7 @@ func TestPrompts(t *testing.T) {
 			Judge:     "y = 5\n" + ask("") + "B), since it is 3\n\nQuestion: Q\nR\nSolution:\n{earlier steps}\n{new step}\n" + ask(""),
 		},
 	} {
-		p := poser(t, small(t), style)
+		p := prompter(t, small(t), style)
 		got := p.Prompts(search.Beam, true, dataset.Question{Text: " Q\r\nR\n"})
 		if got.Generator != p.layout.comment+p.lessons.solver.instruction+"\n\n"+want.Generator || !strings.HasSuffix(got.Judge, want.Judge) {
 			t.Errorf("%s: got %q, want them to end in %q", style, got, want)

@@ -14,7 +14,7 @@ type Prompts struct {
 
 // Prompts returns what a method's models see of some questions: every different prompt
 // of the generator's, and if it is judged, the judge's for the first.
-func (p *Poser) Prompts(method search.Method, judged bool, questions ...dataset.Question) (prompts Prompts) {
+func (p *Prompter) Prompts(method search.Method, judged bool, questions ...dataset.Question) (prompts Prompts) {
 	seen := map[string]bool{}
 	add := func(text string) {
 		if len(seen) == 0 {
@@ -39,13 +39,13 @@ func (p *Poser) Prompts(method search.Method, judged bool, questions ...dataset.
 }
 
 // JudgePrompt returns what the judge sees of a question, with placeholders for the steps.
-func (p *Poser) JudgePrompt(q dataset.Question) string {
+func (p *Prompter) JudgePrompt(q dataset.Question) string {
 	steps := []search.Step{{Text: p.layout.indent + "{earlier steps}\n"}, {Text: p.layout.indent + "{new step}\n"}}
 	prompt, _ := p.Problem(q).Judge(search.Chain{Steps: steps}) // ours only joins text
 	return prompt.String()
 }
 
-// Placeholders returns a question for each way in which these are posed, with nothing of their own text.
+// Placeholders returns a question for each way in which these are put, with nothing of their own text.
 func Placeholders(questions []dataset.Question) (placeholders []dataset.Question) {
 	seen := map[[2]string]bool{}
 	for _, q := range questions {

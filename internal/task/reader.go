@@ -76,8 +76,8 @@ func (r *Reader) Close() error {
 	return r.sandbox.Close()
 }
 
-// Unposed returns a question's problem without its prompts, which is all that [search.Replay] needs.
-func (r *Reader) Unposed(q dataset.Question) search.Problem {
+// WithoutPrompts returns a question's problem without its prompts, which is all that [search.Replay] needs.
+func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	native := languageOf(q)
 	starts := r.Plan.starts(native)
 	// A model may keep to the question's language, whatever it was asked.

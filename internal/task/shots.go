@@ -22,7 +22,7 @@ func (e example) in(lang string) translation {
 }
 
 // shotsFor returns the first examples, up to the plan's number, that exist in every language that a question needs.
-func (p *Poser) shotsFor(native string) []example {
+func (p *Prompter) shotsFor(native string) []example {
 	needed := append(p.Plan.asked(native), native)
 	usable := slices.DeleteFunc(slices.Clone(p.examples), func(e example) bool {
 		return slices.ContainsFunc(needed, func(lang string) bool { return blank(e.in(lang).Prose) })
@@ -31,7 +31,7 @@ func (p *Poser) shotsFor(native string) []example {
 }
 
 // CheckLanguages reports a question whose language lacks the cues or the examples that the plan needs.
-func (p *Poser) CheckLanguages(questions []dataset.Question) error {
+func (p *Prompter) CheckLanguages(questions []dataset.Question) error {
 	checked := map[string]bool{}
 	for _, q := range questions {
 		native := languageOf(q)
@@ -51,12 +51,12 @@ func (p *Poser) CheckLanguages(questions []dataset.Question) error {
 	return nil
 }
 
-func (p *Poser) questionIn(e example, lang string) string {
+func (p *Prompter) questionIn(e example, lang string) string {
 	return p.worded(e.in(lang).Question, e.in(lang).Options)
 }
 
 // statedIn returns an example's answer as the model is to write it in a language.
-func (p *Poser) statedIn(e example, lang string) string {
+func (p *Prompter) statedIn(e example, lang string) string {
 	if p.Kind.Type != answer.YesNo && p.Kind.Type != answer.YesNoMaybe {
 		return p.stated(e)
 	}
@@ -68,12 +68,12 @@ func (p *Poser) statedIn(e example, lang string) string {
 	return p.stated(e)
 }
 
-func (p *Poser) solutionIn(e example, lang string) string {
+func (p *Prompter) solutionIn(e example, lang string) string {
 	return opening(lang) + prefixed("", e.in(lang).Prose) + p.Plan.marker(lang) + " " + p.statedIn(e, lang)
 }
 
-// debateOf returns an example's solution as cross-tot's experts would give it, each step in every language.
-func (p *Poser) debateOf(e example, experts []string) string {
+// debateOf returns an example's solution as cross-tot's experts would give it, each step in every language, so they never disagree.
+func (p *Prompter) debateOf(e example, experts []string) string {
 	var text strings.Builder
 	for step := range nonBlankLines(e.Prose) {
 		text.WriteString(stepHeading(step))

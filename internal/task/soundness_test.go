@@ -38,7 +38,7 @@ func TestTheCalculatorIsOnlyForEnglishProseAboutNoDates(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if p := reader.Unposed(dataset.Question{Lang: c.lang}); (p.Correct != nil) != c.want || (p.Plausible != nil) != (c.kind == answer.Numbers) {
+		if p := reader.WithoutPrompts(dataset.Question{Lang: c.lang}); (p.Correct != nil) != c.want || (p.Plausible != nil) != (c.kind == answer.Numbers) {
 			t.Errorf("%+v got other checks", c)
 		}
 	}

@@ -26,7 +26,7 @@ const formatVersion = 1
 
 const maxFileBytes = 1 << 20
 
-//go:embed builtin/*.yaml lent/*.yaml
+//go:embed builtin/*.yaml fallback/*.yaml
 var embedded embed.FS
 
 // A Task is a task file. Its fields are the file's keys.
@@ -44,7 +44,7 @@ type Task struct {
 	Prompts instructions
 	Experts string // the usual ones, as --experts names them
 	Subject string // what clp's solver is an expert in
-	// A list that is nil is borrowed from another task; one that is empty is not.
+	// A list that is nil is taken from another task; one that is empty is not.
 	Examples []example
 	Judge    struct{ Programs, Prose []judgedExample }
 

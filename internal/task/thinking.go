@@ -15,9 +15,9 @@ const (
 	ThinkSearch Think = "search" // they are steps like any others
 )
 
-// Think has every chain start with a thought, in the template that [Poser.Chat] was given. It
+// Think has every chain start with a thought, in the template that [Prompter.Chat] was given. It
 // returns the marks, which the model must be able to read and write as text.
-func (p *Poser) Think(generator *chat.Template) (_ thought.Marks, err error) {
+func (p *Prompter) Think(generator *chat.Template) (_ thought.Marks, err error) {
 	marks, thinks := generator.Marks()
 	switch {
 	case !thinks:

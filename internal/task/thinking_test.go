@@ -29,9 +29,9 @@ func published(t *testing.T, name string) *chat.Template {
 	return template
 }
 
-func thinker(t *testing.T, template *chat.Template, think Think) *Poser {
+func thinker(t *testing.T, template *chat.Template, think Think) *Prompter {
 	t.Helper()
-	p := poser(t, small(t), search.CoT)
+	p := prompter(t, small(t), search.CoT)
 	testkit.NoError(t, p.Chat(template, template))
 	if think == ThinkSearch {
 		_, err := p.Think(template)
@@ -120,7 +120,7 @@ func TestThinkingIsRefusedWhereItCannotWork(t *testing.T) {
 	}{"has no thinking": {"", search.CoT}, "needs --style cot": {"{# <think> #}", search.PAL}} {
 		template, err := chat.Parse(chat.Source{Text: c.marks + "{% for m in messages %}[{{ m.content }}]{% endfor %}"})
 		testkit.NoError(t, err)
-		if _, err := poser(t, small(t), c.style).Think(template); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
+		if _, err := prompter(t, small(t), c.style).Think(template); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -34,7 +34,7 @@ func TestTheShortVerdictReplacesEachLongOneAndNothingElse(t *testing.T) {
 			}
 			for _, inChat := range []bool{false, true} {
 				prompts := func(verdict Verdict) Prompts {
-					p, err := task.Poser(Plan{}, style, verdict)
+					p, err := task.Prompter(Plan{}, style, verdict)
 					testkit.NoError(t, err)
 					if inChat {
 						testkit.NoError(t, p.Chat(template, template))
@@ -53,7 +53,7 @@ func TestTheShortVerdictReplacesEachLongOneAndNothingElse(t *testing.T) {
 }
 
 func TestAnUnknownVerdictIsRefused(t *testing.T) {
-	_, err := load(t, "gsm8k").Poser(Plan{}, "", "brief")
+	_, err := load(t, "gsm8k").Prompter(Plan{}, "", "brief")
 	if want := `--verdict must be one of [long short], not "brief"`; !badinput.Is(err) || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

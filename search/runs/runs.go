@@ -62,17 +62,17 @@ func Evaluate(ctx context.Context, dir string, p Plan) (Run, error) {
 		return Run{}, err
 	}
 	o := p.Options
-	poser, err := t.PoserFor(data.Questions, settings.Method, task.Wording{Style: o.Style, Verdict: task.Verdict(o.Verdict), Experts: o.Experts, Shots: o.Shots})
+	prompter, err := t.PrompterFor(data.Questions, settings.Method, task.Wording{Style: o.Style, Verdict: task.Verdict(o.Verdict), Experts: o.Experts, Shots: o.Shots})
 	if err != nil {
 		return Run{}, err
 	}
-	defer poser.Close()
+	defer prompter.Close()
 
-	plan := run.NewPlan(t, poser, settings, p.Solver.AsksForVerdicts(), chosen, data, max(1, p.Repeats))
+	plan := run.NewPlan(t, prompter, settings, p.Solver.AsksForVerdicts(), chosen, data, max(1, p.Repeats))
 	plan.Experiment.Scorer, plan.Experiment.ModelSHA256 = p.Scorer, cmp.Or(p.ModelSHA256, fmt.Sprintf("%x", sha256.Sum256([]byte(p.Model))))
 	r, err := run.Evaluate(ctx, dir, plan, func(ctx context.Context) (run.Evaluation, error) {
 		environment := run.Environment{Model: p.Model, Parallel: max(1, p.Parallel)}
-		return run.Evaluation{Poser: poser, Solver: p.Solver, Environment: environment}, poser.StartFor(ctx, settings.Method, o.UnsafeNoSandbox)
+		return run.Evaluation{Prompter: prompter, Solver: p.Solver, Environment: environment}, prompter.StartFor(ctx, settings.Method, o.UnsafeNoSandbox)
 	})
 	if err != nil {
 		return Run{}, err

@@ -21,7 +21,7 @@ func (t *Task) Questions(ctx context.Context, s Selection) (questions []Question
 	data, err := reading.Questions(ctx, task.Selection{Data: s.Data, Lang: s.Lang, Limit: s.Limit, Subset: s.Subset}, s.Seed)
 	if err != nil {
 		return nil, err
-	} else if kind := reading.Answer.Type; kind != "" && kind != t.poser.Kind.Type {
+	} else if kind := reading.Answer.Type; kind != "" && kind != t.prompter.Kind.Type {
 		return nil, fmt.Errorf("the answers in %s are of the type %s, which the task must state: open a task file that does", data.Path, kind)
 	}
 	for _, q := range data.Questions {

@@ -23,7 +23,7 @@ type Options struct {
 	Verdict string
 
 	// Method is the one that will solve the problems. It matters for a [search.Method.CrossLingual]
-	// one, and for [search.Direct], which is then posed as their baseline.
+	// one, and for [search.Direct], which is then put as their baseline.
 	Method search.Method
 	// Experts lists such a method's languages, as in "de,zh", "native,en" or "4:least"; "" gives the usual ones.
 	Experts string
@@ -34,7 +34,7 @@ type Options struct {
 	UnsafeNoSandbox bool
 }
 
-// A Question is what a task poses.
+// A Question is what a task asks.
 type Question struct {
 	ID   string // seeds the search's random streams; it may be empty
 	Text string
@@ -44,10 +44,10 @@ type Question struct {
 	Gold    string // the right answer, which [Task.Questions] gives and nothing here reads
 }
 
-// A Task poses questions. It is safe for concurrent use.
+// A Task builds problems. It is safe for concurrent use.
 type Task struct {
-	task  *task.Task
-	poser *task.Poser
+	task     *task.Task
+	prompter *task.Prompter
 }
 
 // Open returns a built-in task, such as "gsm8k", or the task file at a path. For a style
@@ -61,17 +61,17 @@ func Open(ctx context.Context, name string, options Options) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	poser, err := t.Poser(plan, options.Style, task.Verdict(options.Verdict))
+	prompter, err := t.Prompter(plan, options.Style, task.Verdict(options.Verdict))
 	if err != nil {
 		return nil, err
 	}
-	if err := poser.Start(ctx, options.UnsafeNoSandbox); err != nil {
+	if err := prompter.Start(ctx, options.UnsafeNoSandbox); err != nil {
 		return nil, err
 	}
-	return &Task{t, poser}, nil
+	return &Task{t, prompter}, nil
 }
 
-// Problem poses a question. The problem can be solved until the task is closed.
+// Problem builds the problem for a question. The problem can be solved until the task is closed.
 func (t *Task) Problem(q Question) (_ search.Problem, err error) {
 	if strings.TrimSpace(q.Text) == "" {
 		return search.Problem{}, errors.New("the question is empty")
@@ -85,11 +85,11 @@ func (t *Task) Problem(q Question) (_ search.Problem, err error) {
 			return search.Problem{}, err
 		}
 	}
-	if err := t.poser.CheckLanguages([]dataset.Question{question}); err != nil {
+	if err := t.prompter.CheckLanguages([]dataset.Question{question}); err != nil {
 		return search.Problem{}, err
 	}
-	return t.poser.Problem(question), nil
+	return t.prompter.Problem(question), nil
 }
 
 // Close ends the sandbox.
-func (t *Task) Close() error { return t.poser.Close() }
+func (t *Task) Close() error { return t.prompter.Close() }

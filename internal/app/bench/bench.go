@@ -1,5 +1,5 @@
 // Package bench times the same searches through stepbeam, through stepbeam without its kernels
-// or its cache, and through llama-server. docs/performance.md describes the method.
+// or its cache, and through llama-server. docs/results.md describes the method.
 package bench
 
 import (

@@ -26,6 +26,7 @@ const (
 )
 
 // Candidates returns the settings to screen, the best known first, given stepbeam's questions in flight.
+// On Zen 3, 6, 15 and 30 slots are within noise of each other, and two servers and --kv-unified are slower.
 func (s LlamaServer) Candidates(parallel int) []Peer {
 	flash, other := "off", "on"
 	if s.GPULayers != 0 || s.KVType != "f16" {

@@ -18,12 +18,12 @@ const (
 
 var budgetKeys = []string{budgetKey, unitKey}
 
-// A budget is what a cell should spend on a question. The zero value is none.
+// A budget is what an experiment should spend on a question. The zero value is none.
 type budget struct {
 	unit    string
-	tokens  int    // 0 if the budget is another cell's cost
-	grid    string // which holds that cell
-	matches *cell
+	tokens  int    // 0 if the budget is another experiment's cost
+	grid    string // which holds that experiment
+	matches *experiment
 }
 
 // String describes a budget before it is spent, and none as "".
@@ -63,13 +63,13 @@ func (f file) budgetOf(p point, all []point) (b budget, err error) {
 	return b, nil
 }
 
-// counterparts returns those of some cells that put the same questions to the same model as an
+// counterparts returns those of some experiments that put the same questions to the same model as an
 // experiment does. Where some also have its style, thinking, seed or shuffling, it returns only those.
-func counterparts(e run.Experiment, cells []*cell) []*cell {
-	such := func(agrees func(other run.Experiment) bool) []*cell {
-		return slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool { return !agrees(c.Experiment) })
+func counterparts(e run.Experiment, experiments []*experiment) []*experiment {
+	such := func(agrees func(other run.Experiment) bool) []*experiment {
+		return slices.DeleteFunc(slices.Clone(experiments), func(c *experiment) bool { return !agrees(c.Experiment) })
 	}
-	cells = such(func(o run.Experiment) bool {
+	experiments = such(func(o run.Experiment) bool {
 		return o.ModelSHA256 == e.ModelSHA256 && o.ServerModel == e.ServerModel && o.Task == e.Task && o.DataSHA256 == e.DataSHA256 &&
 			o.Lang == e.Lang && o.Limit == e.Limit && o.Subset == e.Subset && (e.Subset == 0 || o.Seed == e.Seed)
 	})
@@ -80,8 +80,8 @@ func counterparts(e run.Experiment, cells []*cell) []*cell {
 		func(o run.Experiment) any { return o.ShuffleOptions },
 	} {
 		if same := such(func(o run.Experiment) bool { return setting(o) == setting(e) }); len(same) > 0 {
-			cells = same
+			experiments = same
 		}
 	}
-	return cells
+	return experiments
 }

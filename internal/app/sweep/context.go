@@ -10,10 +10,10 @@ import (
 const contextKey = "context"
 
 // begunContexts are the experiments in a sweep's folder whose context was chosen from the memory
-// that was free then. A cell that names none takes theirs, or it would not find its run.
+// that was free then. An experiment that names none takes theirs, or it would not find its run.
 type begunContexts []run.Experiment
 
-// contextsBegun leaves out those that the file names, since their runs belong to other cells.
+// contextsBegun leaves out those that the file names, since their runs belong to other experiments.
 func contextsBegun(f *folder, points []point) (begun begunContexts) {
 	named := map[int]bool{}
 	for _, at := range points {
@@ -29,8 +29,8 @@ func contextsBegun(f *folder, points []point) (begun begunContexts) {
 	return begun
 }
 
-// of returns the context of the cell's own run, or else that of a run with the same needs,
-// as its pilots and the cells beside it are. With neither, it is the one that is chosen now.
+// of returns the context of the experiment's own run, or else that of a run with the same needs,
+// as its pilots and the experiments beside it are. With neither, it is the one that is chosen now.
 func (b begunContexts) of(chosen run.Experiment) int {
 	own := func(e run.Experiment) bool {
 		e.Context = chosen.Context

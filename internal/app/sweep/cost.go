@@ -13,7 +13,7 @@ const (
 )
 
 // A cost is the mean for a question. It leaves out loading and the few-shot examples,
-// which fall to whichever cell runs first.
+// which fall to whichever experiment runs first.
 type cost struct {
 	paper, computed, seconds float64
 }

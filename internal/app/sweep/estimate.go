@@ -14,12 +14,12 @@ type estimator struct {
 	*plan
 	probe   int
 	timings timings
-	counted map[*storedRun]int // the questions whose time is in the forecast, since cells may share a run or a pilot
+	counted map[*storedRun]int // the questions whose time is in the forecast, since experiments may share a run or a pilot
 }
 
 var errUntimed = errors.New("nothing like it has been timed")
 
-// DryRun checks every cell, and estimates the time left. For a cell that is like nothing with results, it
+// DryRun checks every experiment, and estimates the time left. For an experiment that is like nothing with results, it
 // solves at least probe questions, unless that is 0. It writes nothing in the sweep's folder.
 func DryRun(ctx context.Context, request Request, probe int) (forecast Forecast, _ error) {
 	p, err := newPlan(ctx, request)
@@ -36,30 +36,30 @@ func DryRun(ctx context.Context, request Request, probe int) (forecast Forecast,
 			e.timings.add(r.experiment, r.summary)
 		}
 	}
-	rows := map[*cell]CellForecast{}
-	for _, c := range inRunningOrder(p.cells) {
+	rows := map[*experiment]CellForecast{}
+	for _, c := range inRunningOrder(p.experiments) {
 		if rows[c], err = e.forecast(ctx, c); err != nil && !errors.Is(err, errUntimed) {
 			return forecast, fmt.Errorf("%s: %w", c.label(), err)
 		}
 	}
 	forecast.Seconds = new(0.0)
-	for _, c := range p.cells {
+	for _, c := range p.experiments {
 		forecast.add(rows[c])
 	}
 	return forecast, nil
 }
 
 // forecast returns as much as is known even with errUntimed.
-func (e *estimator) forecast(ctx context.Context, c *cell) (row CellForecast, err error) {
+func (e *estimator) forecast(ctx context.Context, c *experiment) (row CellForecast, err error) {
 	row = CellForecast{Label: c.label(), Questions: c.Experiment.Share(), budget: c.budget.String()}
-	sized, seconds, settled := c, 0.0, true
+	sized, seconds, certain := c, 0.0, true
 	if c.budgeted() {
 		row.Label += " " + sizeFlag(c.Experiment.Method) + "=?"
-		if sized, seconds, settled, err = e.guessSize(ctx, c); err != nil {
+		if sized, seconds, certain, err = e.guessSize(ctx, c); err != nil {
 			return row, err
 		}
 	}
-	if settled {
+	if certain {
 		row.Label, row.Done = sized.label(), e.folder.runOf(sized).summary.Questions
 	}
 	rest, err := e.secondsToReach(ctx, sized, row.Questions)
@@ -69,29 +69,29 @@ func (e *estimator) forecast(ctx context.Context, c *cell) (row CellForecast, er
 	return row, err
 }
 
-// guessSize returns a budgeted cell at its likely size, the time of its pilots, and whether stored results settle the size.
-func (e *estimator) guessSize(ctx context.Context, c *cell) (sized *cell, seconds float64, settled bool, err error) {
-	target, settled := float64(c.budget.tokens), true
+// guessSize returns a budgeted experiment at its likely size, the time of its pilots, and whether stored results decide the size.
+func (e *estimator) guessSize(ctx context.Context, c *experiment) (sized *experiment, seconds float64, certain bool, err error) {
+	target, certain := float64(c.budget.tokens), true
 	if other := c.budget.matches; other != nil {
 		spent, err := e.costOf(ctx, other)
 		if err != nil {
 			return nil, 0, false, err
 		}
-		target, settled = spent.in(c.budget.unit), e.folder.runOf(other).left() <= 0
+		target, certain = spent.in(c.budget.unit), e.folder.runOf(other).left() <= 0
 	}
-	sized, err = e.fit(ctx, c, target, func(pilot *cell, questions []dataset.Question) (cost, error) {
+	sized, err = e.fit(ctx, c, target, func(pilot *experiment, questions []dataset.Question) (cost, error) {
 		more, err := e.secondsToReach(ctx, pilot, len(questions))
 		if err != nil {
 			return cost{}, err
 		}
-		seconds, settled = seconds+more, false
+		seconds, certain = seconds+more, false
 		return e.costOf(ctx, pilot)
 	})
-	return sized, seconds, settled, err
+	return sized, seconds, certain, err
 }
 
-// secondsToReach counts the time until a cell's run holds so many questions.
-func (e *estimator) secondsToReach(ctx context.Context, c *cell, questions int) (float64, error) {
+// secondsToReach counts the time until an experiment's run holds so many questions.
+func (e *estimator) secondsToReach(ctx context.Context, c *experiment, questions int) (float64, error) {
 	stored := e.folder.runOf(c)
 	left := questions - max(stored.summary.Questions, e.counted[stored])
 	if left <= 0 {
@@ -104,9 +104,9 @@ func (e *estimator) secondsToReach(ctx context.Context, c *cell, questions int) 
 	return spent.seconds * float64(left), err
 }
 
-// costOf estimates a cell's cost, by a probe if need be. That solves no fewer
+// costOf estimates an experiment's cost, by a probe if need be. That solves no fewer
 // questions than a run has in flight, since emptier batches make each slower.
-func (e *estimator) costOf(ctx context.Context, c *cell) (cost, error) {
+func (e *estimator) costOf(ctx context.Context, c *experiment) (cost, error) {
 	if spent, known := e.timings.costOf(c.Experiment); known {
 		return spent, nil
 	} else if e.probe == 0 {

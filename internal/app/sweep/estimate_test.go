@@ -26,7 +26,7 @@ func TestADryRunProbesWhatItCannotScaleAndWritesNothing(t *testing.T) {
 
 	forecast := r.dryRun(3)
 	testkit.Equal(t, r.solved, []string{"small greedy 1 3", "small self-consistency 2 3", "small self-consistency 16 3"})
-	seconds := func(cell int) float64 { return *forecast.Cells[cell].Seconds }
+	seconds := func(experiment int) float64 { return *forecast.Cells[experiment].Seconds }
 	testkit.Equal(t, seconds(2), 2*seconds(1))
 	testkit.Equal(t, *forecast.Seconds, seconds(0)+seconds(1)+seconds(2)+seconds(3))
 	if _, err := os.Stat(r.Out); !errors.Is(err, fs.ErrNotExist) || seconds(2) <= 0 {
@@ -59,7 +59,7 @@ func TestABudgetsEstimateCountsEachPilotAndEachRunOnce(t *testing.T) {
 	testkit.NoError(t, errors.Join(err, p.readFolder()))
 	e := estimator{plan: p, timings: timings{}, counted: map[*storedRun]int{}}
 	for samples, seconds := range map[int]float64{1: 1, 4: 3} {
-		timed := p.cells[0].Experiment
+		timed := p.experiments[0].Experiment
 		timed.Samples = samples
 		e.timings.add(timed, run.Summary{
 			Counts: run.Counts{Questions: 1},
@@ -67,7 +67,7 @@ func TestABudgetsEstimateCountsEachPilotAndEachRunOnce(t *testing.T) {
 		})
 	}
 	for i, want := range []float64{leastPilot*1 + 50*3, 0} {
-		row, err := e.forecast(t.Context(), p.cells[i])
+		row, err := e.forecast(t.Context(), p.experiments[i])
 		testkit.NoError(t, err)
 		testkit.Equal(t, *row.Seconds, want)
 	}

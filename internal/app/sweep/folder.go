@@ -11,10 +11,10 @@ import (
 	"github.com/stepbeam/stepbeam/internal/run"
 )
 
-// pilotsFolder holds the runs that no cell has claimed. It is hidden, so that a report passes over them.
+// pilotsFolder holds the runs that no experiment has claimed. It is hidden, so that a report passes over them.
 const pilotsFolder = ".pilots"
 
-// A folder is a sweep's --out. A cell's run is found by its experiment and not by its
+// A folder is a sweep's --out. An experiment's run is found by its experiment and not by its
 // name, so neither a change to the file nor a renamed model or directory loses it.
 type folder struct {
 	path string
@@ -59,8 +59,8 @@ func (f *folder) readRuns(path string, pilots bool) error {
 	return nil
 }
 
-// runOf returns a cell's run. One that is yet to start is a pilot until it is claimed.
-func (f *folder) runOf(c *cell) *storedRun {
+// runOf returns an experiment's run. One that is yet to start is a pilot until it is claimed.
+func (f *folder) runOf(c *experiment) *storedRun {
 	fingerprint := c.Experiment.Fingerprint()
 	if i := slices.IndexFunc(f.runs, func(r *storedRun) bool { return r.fingerprint == fingerprint }); i >= 0 {
 		return f.runs[i]
@@ -70,8 +70,8 @@ func (f *folder) runOf(c *cell) *storedRun {
 	return r
 }
 
-// claim returns a cell's run, in its place among the sweep's. A pilot of the same experiment becomes its start.
-func (f *folder) claim(c *cell) (*storedRun, error) {
+// claim returns an experiment's run, in its place among the sweep's. A pilot of the same experiment becomes its start.
+func (f *folder) claim(c *experiment) (*storedRun, error) {
 	r := f.runOf(c)
 	if !r.pilot {
 		return r, nil

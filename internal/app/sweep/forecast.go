@@ -8,10 +8,10 @@ import (
 // A Forecast is what a sweep has left to do.
 type Forecast struct {
 	Cells   []CellForecast `json:"cells"`
-	Seconds *float64       `json:"seconds"` // nil unless every cell has an estimate
+	Seconds *float64       `json:"seconds"` // nil unless every experiment has an estimate
 }
 
-// A CellForecast is what one cell has left to do.
+// A CellForecast is what one experiment has left to do.
 type CellForecast struct {
 	Label     string   `json:"label"`
 	Questions int      `json:"questions"`
@@ -31,7 +31,7 @@ func (f *Forecast) add(c CellForecast) {
 	}
 }
 
-// Text is a table of the cells, and the estimate with its limits.
+// Text is a table of the experiments, and the estimate with its limits.
 func (f Forecast) Text() string {
 	rows := [][]string{{"Cell", "Done", "Time left", "Budget"}}
 	for _, c := range f.Cells {

@@ -54,12 +54,12 @@ func (meter) Score(_ context.Context, requests []engine.ScoreRequest) (results [
 type rig struct {
 	*testing.T
 	Request
-	poser   *task.Poser
-	gold    string
-	context int      // chosen from the free memory; 0 for the usual
-	solved  []string // "MODEL METHOD WIDTH QUESTIONS", for each evaluation that had some left
-	stopAt  int      // the evaluation, from 1, that stops after one question
-	log     []string
+	prompter *task.Prompter
+	gold     string
+	context  int      // chosen from the free memory; 0 for the usual
+	solved   []string // "MODEL METHOD WIDTH QUESTIONS", for each evaluation that had some left
+	stopAt   int      // the evaluation, from 1, that stops after one question
+	log      []string
 }
 
 var errStopped = errors.New("stopped")
@@ -69,7 +69,7 @@ func newRig(t *testing.T, text string) *rig {
 	gsm8k, err := task.Load("gsm8k")
 	testkit.NoError(t, err)
 	r, home := &rig{T: t, gold: "6"}, t.TempDir()
-	r.poser, err = gsm8k.Poser(task.Plan{}, search.CoT, "")
+	r.prompter, err = gsm8k.Prompter(task.Plan{}, search.CoT, "")
 	testkit.NoError(t, err)
 	r.Request = Request{File: filepath.Join(home, "s.yaml"), Out: filepath.Join(home, "out"), Evaluator: r}
 	r.Log = func(format string, args ...any) { r.log = append(r.log, fmt.Sprintf(format, args...)) }
@@ -128,7 +128,7 @@ func (r *rig) Evaluate(ctx context.Context, task string, o session.Options, path
 	}
 	r.solved = append(r.solved, fmt.Sprintf("%s %s %v %d", e.ModelSHA256, e.Method, width(e), len(plan.Only)))
 	solved, failure := run.Evaluate(ctx, path, plan, func(context.Context) (run.Evaluation, error) {
-		return run.Evaluation{Poser: r.poser, Solver: search.Solver{Generator: meter{}, Settings: e.Settings}}, nil
+		return run.Evaluation{Prompter: r.prompter, Solver: search.Solver{Generator: meter{}, Settings: e.Settings}}, nil
 	})
 	testkit.NoError(r.T, failure)
 	return solved, err

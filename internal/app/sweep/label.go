@@ -8,8 +8,8 @@ import (
 
 const maxNameBytes = 120
 
-// label names a cell for people.
-func (c *cell) label() string {
+// label names an experiment for people.
+func (c *experiment) label() string {
 	var words []string
 	for _, flag := range c.shown {
 		words = append(words, flag.String())
@@ -20,8 +20,8 @@ func (c *cell) label() string {
 var unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
 
 // dirName is the label as one path element that no shell or file system minds. It ends
-// in a part of the fingerprint, since the label leaves out what all the file's cells share.
-func (c *cell) dirName() string {
+// in a part of the fingerprint, since the label leaves out what all the file's experiments share.
+func (c *experiment) dirName() string {
 	var name strings.Builder
 	end := c.Experiment.Whole().Fingerprint()[:8]
 	for _, flag := range c.shown {
@@ -33,28 +33,28 @@ func (c *cell) dirName() string {
 	return name.String() + end
 }
 
-// chooseLabels shows a cell's task and method, and each other flag that not all cells share.
-func chooseLabels(cells []*cell) {
+// chooseLabels shows an experiment's task and method, and each other flag that not all experiments share.
+func chooseLabels(experiments []*experiment) {
 	type setting struct{ name, value string }
-	agreed, uses := make([]Flags, len(cells)), map[setting]int{}
-	for i, c := range cells {
+	agreed, uses := make([]Flags, len(experiments)), map[setting]int{}
+	for i, c := range experiments {
 		agreed[i] = c.agreedFlags()
 		for _, flag := range agreed[i] {
 			uses[setting{flag.Name, flag.Value}]++
 		}
 	}
-	for i, c := range cells {
+	for i, c := range experiments {
 		c.shown = Flags{{Name: TaskKey, Value: c.Experiment.Task}, {Name: methodKey, Value: string(c.Experiment.Method)}}
 		for _, flag := range agreed[i].without(TaskKey, methodKey) {
-			if uses[setting{flag.Name, flag.Value}] < len(cells) {
+			if uses[setting{flag.Name, flag.Value}] < len(experiments) {
 				c.shown = append(c.shown, flag)
 			}
 		}
 	}
 }
 
-// agreedFlags returns the flags that all a cell's points have alike. The others make no difference to it.
-func (c *cell) agreedFlags() Flags {
+// agreedFlags returns the flags that all an experiment's points have alike. The others make no difference to it.
+func (c *experiment) agreedFlags() Flags {
 	return slices.DeleteFunc(slices.Clone(c.flags), func(flag Flag) bool {
 		return slices.ContainsFunc(c.points, func(at point) bool { return at.flags.Value(flag.Name) != flag.Value })
 	})

@@ -9,18 +9,18 @@ import (
 	"github.com/stepbeam/stepbeam/internal/run"
 )
 
-// A plan is a sweep whose every cell has been checked.
+// A plan is a sweep whose every experiment has been checked.
 type plan struct {
 	Request
-	file   file
-	folder *folder // nil until readFolder
-	begun  begunContexts
-	cells  []*cell // in the file's order, but for those that match another's cost, which follow it
-	byKey  map[cellKey]*cell
-	byGrid map[string][]*cell
+	file        file
+	folder      *folder // nil until readFolder
+	begun       begunContexts
+	experiments []*experiment // in the file's order, but for those that match another's cost, which follow it
+	byKey       map[experimentKey]*experiment
+	byGrid      map[string][]*experiment
 }
 
-type cellKey struct {
+type experimentKey struct {
 	fingerprint string
 	budget      budget
 }
@@ -45,7 +45,7 @@ func newPlan(ctx context.Context, r Request) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Request: r, file: f, begun: contextsBegun(stored, points), byKey: map[cellKey]*cell{}, byGrid: map[string][]*cell{}}
+	p := &plan{Request: r, file: f, begun: contextsBegun(stored, points), byKey: map[experimentKey]*experiment{}, byGrid: map[string][]*experiment{}}
 	for _, matching := range []bool{false, true} {
 		for i, at := range points {
 			if matching == (budgets[i].grid != "") {
@@ -55,14 +55,14 @@ func newPlan(ctx context.Context, r Request) (*plan, error) {
 			}
 		}
 	}
-	chooseLabels(p.cells)
+	chooseLabels(p.experiments)
 	p.remark()
 	return p, nil
 }
 
-// add makes a point's cell, or one for each cell whose cost it is to match.
+// add makes a point's experiment, or one for each experiment whose cost it is to match.
 func (p *plan) add(ctx context.Context, at point, b budget) error {
-	c := cell{flags: at.flags.without(budgetKeys...)}
+	c := experiment{flags: at.flags.without(budgetKeys...)}
 	if err := p.describe(ctx, &c); err != nil {
 		return p.file.blame(at, err)
 	}
@@ -89,14 +89,14 @@ func (p *plan) add(ctx context.Context, at point, b budget) error {
 		c.budget.matches = other
 		p.insert(c, at)
 	}
-	if len(p.cells) > maxPoints {
+	if len(p.experiments) > maxPoints {
 		return p.file.errorf(asked.line, "matching makes more than %d cells, which is the limit; shorten the lists, or split the file", maxPoints)
 	}
 	return nil
 }
 
-// describe gives a cell that leaves its context open the one with which the sweep was begun.
-func (p *plan) describe(ctx context.Context, c *cell) (err error) {
+// describe gives an experiment that leaves its context open the one with which the sweep was begun.
+func (p *plan) describe(ctx context.Context, c *experiment) (err error) {
 	if c.Description, err = p.Evaluator.Describe(ctx, c.flags.Value(TaskKey), c.flags.options()); err != nil || c.flags.has(contextKey) || c.Experiment.ServerModel != "" {
 		return err
 	}
@@ -107,19 +107,19 @@ func (p *plan) describe(ctx context.Context, c *cell) (err error) {
 	return cmp.Or(err, c.Unfit)
 }
 
-func (p *plan) insert(fresh cell, at point) {
-	key := cellKey{fresh.Experiment.Fingerprint(), fresh.budget}
+func (p *plan) insert(fresh experiment, at point) {
+	key := experimentKey{fresh.Experiment.Fingerprint(), fresh.budget}
 	c, known := p.byKey[key]
 	if !known {
 		c, p.byKey[key] = &fresh, &fresh
-		place := len(p.cells)
+		place := len(p.experiments)
 		if other := c.budget.matches; other != nil {
-			place = 1 + slices.Index(p.cells, other)
-			for place < len(p.cells) && p.cells[place].budget.matches == other {
+			place = 1 + slices.Index(p.experiments, other)
+			for place < len(p.experiments) && p.experiments[place].budget.matches == other {
 				place++
 			}
 		}
-		p.cells = slices.Insert(p.cells, place, c)
+		p.experiments = slices.Insert(p.experiments, place, c)
 	}
 	c.points = append(c.points, at)
 	if !slices.Contains(p.byGrid[at.grid], c) {
@@ -130,17 +130,17 @@ func (p *plan) insert(fresh cell, at point) {
 // remark tells of what a user may not expect.
 func (p *plan) remark() {
 	merged := 0
-	for _, c := range p.cells {
+	for _, c := range p.experiments {
 		merged += len(c.points) - 1
 	}
 	if merged > 0 {
-		p.Log("%s; %s came to the same experiment as another", count(len(p.cells), "cell"), count(merged, "more combination"))
+		p.Log("%s; %s came to the same experiment as another", count(len(p.experiments), "cell"), count(merged, "more combination"))
 	}
 	some := func(is func(run.Experiment) bool) int {
-		return slices.IndexFunc(p.cells, func(c *cell) bool { return is(c.Experiment) })
+		return slices.IndexFunc(p.experiments, func(c *experiment) bool { return is(c.Experiment) })
 	}
 	if i := some(func(e run.Experiment) bool { return e.Subset > 0 }); i >= 0 &&
-		some(func(e run.Experiment) bool { return e.Subset > 0 && e.Seed != p.cells[i].Experiment.Seed }) >= 0 {
+		some(func(e run.Experiment) bool { return e.Subset > 0 && e.Seed != p.experiments[i].Experiment.Seed }) >= 0 {
 		p.Log("warning: the seed also chooses the subset, so each seed gets other questions; to draw again on the same ones, set repeats in place of seeds")
 	}
 	if some(func(e run.Experiment) bool { return e.ServerModel != "" }) >= 0 {
@@ -152,5 +152,5 @@ func (p *plan) readFolder() (err error) {
 	if p.folder, err = readFolder(p.Out); err != nil {
 		return err
 	}
-	return p.folder.checkShard(p.cells[0].Experiment)
+	return p.folder.checkShard(p.experiments[0].Experiment)
 }

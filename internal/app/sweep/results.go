@@ -14,10 +14,10 @@ const farFromBudget = 0.2
 type Results struct {
 	Cells []Result `json:"cells"`
 
-	otherRuns []string // those in the folder that are not cells of this sweep
+	otherRuns []string // those in the folder that are not experiments of this sweep
 }
 
-// A Result is a finished cell.
+// A Result is a finished experiment.
 type Result struct {
 	Label string `json:"label"`
 	Dir   string `json:"dir"`
@@ -25,7 +25,7 @@ type Result struct {
 	Budget *Budget `json:"budget,omitempty"`
 }
 
-// A Budget is the tokens that a cell was to spend on a question, and those that it did.
+// A Budget is the tokens that an experiment was to spend on a question, and those that it did.
 type Budget struct {
 	Unit   string  `json:"unit"`
 	Target float64 `json:"target"`
@@ -34,7 +34,7 @@ type Budget struct {
 
 func (b *Budget) miss() float64 { return (b.Spent - b.Target) / max(1, b.Target) }
 
-// Text is a table of the cells.
+// Text is a table of the experiments.
 func (r Results) Text() string {
 	rows := [][]string{{"Cell", "Correct", "Accuracy (95%)", "Paper", "Computed", "Seconds", "Budget"}}
 	for _, c := range r.Cells {

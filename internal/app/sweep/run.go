@@ -12,10 +12,10 @@ import (
 // A runner works through a plan.
 type runner struct {
 	*plan
-	finished map[*cell]Result
+	finished map[*experiment]Result
 }
 
-// Run checks every cell, and then runs what is not yet stored.
+// Run checks every experiment, and then runs what is not yet stored.
 func Run(ctx context.Context, request Request) (Results, error) {
 	p, err := newPlan(ctx, request)
 	if err != nil {
@@ -32,18 +32,18 @@ func Run(ctx context.Context, request Request) (Results, error) {
 	if err := p.declareShards(); err != nil {
 		return Results{}, err
 	}
-	r := runner{plan: p, finished: map[*cell]Result{}}
-	for _, c := range inRunningOrder(p.cells) {
+	r := runner{plan: p, finished: map[*experiment]Result{}}
+	for _, c := range inRunningOrder(p.experiments) {
 		if err := r.finish(ctx, c); err != nil {
-			p.Log("%d of %s finished in %s; the same command resumes", len(r.finished), count(len(p.cells), "cell"), p.Out)
+			p.Log("%d of %s finished in %s; the same command resumes", len(r.finished), count(len(p.experiments), "cell"), p.Out)
 			return Results{}, fmt.Errorf("%s: %w", c.label(), err)
 		}
 	}
 	return r.results(), nil
 }
 
-// finish runs a cell to its end, after any whose cost it matches.
-func (r *runner) finish(ctx context.Context, c *cell) (err error) {
+// finish runs an experiment to its end, after any whose cost it matches.
+func (r *runner) finish(ctx context.Context, c *experiment) (err error) {
 	if _, done := r.finished[c]; done {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (r *runner) finish(ctx context.Context, c *cell) (err error) {
 		target = costOf(r.finished[other].Summary).in(c.budget.unit)
 	}
 	if c.budgeted() {
-		sized, err = r.fit(ctx, c, target, func(pilot *cell, questions []dataset.Question) (cost, error) {
+		sized, err = r.fit(ctx, c, target, func(pilot *experiment, questions []dataset.Question) (cost, error) {
 			r.Log("pilot on %s, for a budget of %.0f: %s", count(len(questions), "question"), target, pilot.label())
 			return r.runPilot(ctx, pilot, questions)
 		})
@@ -68,7 +68,7 @@ func (r *runner) finish(ctx context.Context, c *cell) (err error) {
 		return err
 	}
 	if stored.left() > 0 {
-		r.Log("cell %d of %d: %s", len(r.finished)+1, len(r.cells), sized.label())
+		r.Log("cell %d of %d: %s", len(r.finished)+1, len(r.experiments), sized.label())
 	}
 	if err := r.solve(ctx, sized, stored, nil); err != nil {
 		return err
@@ -81,7 +81,7 @@ func (r *runner) finish(ctx context.Context, c *cell) (err error) {
 	return nil
 }
 
-func (r *runner) runPilot(ctx context.Context, pilot *cell, questions []dataset.Question) (cost, error) {
+func (r *runner) runPilot(ctx context.Context, pilot *experiment, questions []dataset.Question) (cost, error) {
 	if err := r.solve(ctx, pilot, r.folder.runOf(pilot), questions); err != nil {
 		return cost{}, err
 	}
@@ -89,7 +89,7 @@ func (r *runner) runPilot(ctx context.Context, pilot *cell, questions []dataset.
 	return spent, err
 }
 
-func (r *runner) solve(ctx context.Context, c *cell, stored *storedRun, only []dataset.Question) error {
+func (r *runner) solve(ctx context.Context, c *experiment, stored *storedRun, only []dataset.Question) error {
 	solved, err := r.evaluate(ctx, c, stored.dir, only)
 	if err == nil {
 		stored.summary = solved.Summary()
@@ -98,7 +98,7 @@ func (r *runner) solve(ctx context.Context, c *cell, stored *storedRun, only []d
 }
 
 func (r *runner) results() (results Results) {
-	for _, c := range r.cells {
+	for _, c := range r.experiments {
 		results.Cells = append(results.Cells, r.finished[c])
 	}
 	for _, stored := range r.folder.runs {

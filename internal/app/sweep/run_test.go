@@ -55,7 +55,7 @@ func TestABudgetChoosesASizeByCostAndNeverByAccuracy(t *testing.T) {
 		testkit.Equal(t, results.Cells[1].Budget, &Budget{Unit: "paper", Target: 41, Spent: 40})
 		testkit.Equal(t, results.Cells[2].Budget, &Budget{Unit: "computed", Target: 41, Spent: 40})
 		testkit.Equal(t, results.Cells[2].Correct, correct)
-		// The budgets share the first pilot, and the chosen one is the start of its cell.
+		// The budgets share the first pilot, and the chosen one is the start of its experiment.
 		testkit.Equal(t, r.solved[:4], []string{"small greedy 1 10", "small self-consistency 1 8", "small self-consistency 4 8", "small self-consistency 4 2"})
 		visible, err := filepath.Glob(filepath.Join(r.Out, "[^.]*"))
 		testkit.NoError(t, err)
@@ -84,7 +84,7 @@ func TestABaselineMatchesTheSearchOfItsOwnTaskModelAndSeed(t *testing.T) {
 	r := newRig(t, "task: [a, b]\nmodel: [x, y]\nseed: [1, 2]\ngrids:\n  search: {method: beam}\n  baseline: {budget: search}")
 	p, err := newPlan(t.Context(), r.Request)
 	testkit.NoError(t, err)
-	testkit.Equal(t, len(p.cells), 16)
+	testkit.Equal(t, len(p.experiments), 16)
 	for _, c := range p.byGrid["baseline"] {
 		testkit.Equal(t, c.budget.matches.label(), strings.Replace(c.label(), "self-consistency", "beam", 1))
 	}
@@ -94,7 +94,7 @@ func TestThinkingIsMatchedAndTimedApart(t *testing.T) {
 	r := newRig(t, "task: a\nthink: [off, search]\ngrids:\n  search: {method: beam}\n  baseline: {budget: search}")
 	p, err := newPlan(t.Context(), r.Request)
 	testkit.NoError(t, err)
-	testkit.Equal(t, len(p.cells), 4)
+	testkit.Equal(t, len(p.experiments), 4)
 	searches, measured := p.byGrid["search"], timings{}
 	measured.add(searches[0].Experiment, run.Summary{Counts: run.Counts{Questions: 1}})
 	_, known := measured.costOf(searches[1].Experiment)
@@ -168,14 +168,14 @@ func TestACellDoesNotTakeAContextThatAnotherNames(t *testing.T) {
 
 func TestAFolderThatWouldBeMisusedIsRefused(t *testing.T) {
 	r := newRig(t, "task: a\ncontext: 2048")
-	cell := r.run().Cells[0].Dir
+	experiment := r.run().Cells[0].Dir
 
 	lock, err := run.Lock(r.Out)
 	testkit.NoError(t, err)
 	r.refused("is in use by another stepbeam")
 	testkit.NoError(t, lock.Close())
 
-	r.Out = cell
+	r.Out = experiment
 	r.refused("is one run")
 }
 

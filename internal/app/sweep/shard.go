@@ -8,8 +8,8 @@ import (
 )
 
 // checkShardable refuses a budget in a shard. Its size comes from measured costs,
-// which vary between nodes, so the shards could come to different cells.
-func (f file) checkShardable(c *cell, budgetLine int) error {
+// which vary between nodes, so the shards could come to different experiments.
+func (f file) checkShardable(c *experiment, budgetLine int) error {
 	if !c.budgeted() || c.Experiment.Shard.IsZero() {
 		return nil
 	}
@@ -27,10 +27,10 @@ func (f *folder) checkShard(e run.Experiment) error {
 	return nil
 }
 
-// declareShards stores every cell's experiment before any runs. Otherwise
-// a merge could not miss a cell that none of the shards had reached.
+// declareShards stores every experiment's experiment before any runs. Otherwise
+// a merge could not miss an experiment that none of the shards had reached.
 func (p *plan) declareShards() error {
-	for _, c := range p.cells {
+	for _, c := range p.experiments {
 		if c.Experiment.Shard.IsZero() {
 			continue
 		}

@@ -1,9 +1,9 @@
-// Package sweep runs a file's grids of evaluations, each cell as a run directory of its
-// own. It can size a cell to a budget of tokens. docs/sweeps.md is the manual.
+// Package sweep runs a file's grids of evaluations, each experiment as a run directory of its
+// own. It can size an experiment to a budget of tokens. docs/runs.md is the manual.
 //
-// A file is read into grids, which expand to points: one value for each key. Points that
-// come to the same experiment are one cell. A sweep stores nothing but runs, so what it
-// has done and what it has chosen are both read off them.
+// A file is read into grids, which expand to points: one value for each key. Points that come to
+// the same settings are one experiment, which the output calls a cell. A sweep stores nothing
+// but runs, so what it has done and what it has chosen are both read off them.
 package sweep
 
 import (
@@ -24,7 +24,7 @@ type Request struct {
 	Log       func(format string, args ...any)
 }
 
-// An Evaluator does what eval does. It keeps a model loaded until a cell needs another.
+// An Evaluator does what eval does. It keeps a model loaded until an experiment needs another.
 type Evaluator interface {
 	// Check refuses what it can without a model. It sees every point before any is described.
 	Check(ctx context.Context, task string, o session.Options) error
@@ -39,12 +39,12 @@ type Description struct {
 	Experiment run.Experiment
 	Questions  []dataset.Question // without their repeats
 	InFlight   int                // how many are solved at once
-	Load       string             // the same for cells that can share a loaded generator
+	Load       string             // the same for experiments that can share a loaded generator
 	Unfit      error              // why a run cannot begin with the context that the free memory chose, or nil
 }
 
 // sample returns up to n random questions, in their order and each as its first repeat.
-// They depend only on the number of questions, so cells on the same questions get the same.
+// They depend only on the number of questions, so experiments on the same questions get the same.
 func (d Description) sample(n int) (sample []dataset.Question) {
 	chosen := rand.New(rand.NewPCG(0, 0)).Perm(len(d.Questions))[:min(n, len(d.Questions))]
 	slices.Sort(chosen)
@@ -54,6 +54,6 @@ func (d Description) sample(n int) (sample []dataset.Question) {
 	return run.Repeated(sample, d.Experiment.Repeats)[:len(sample)]
 }
 
-func (r Request) evaluate(ctx context.Context, c *cell, dir string, only []dataset.Question) (*run.Run, error) {
+func (r Request) evaluate(ctx context.Context, c *experiment, dir string, only []dataset.Question) (*run.Run, error) {
 	return r.Evaluator.Evaluate(ctx, c.flags.Value(TaskKey), c.flags.options(), dir, only)
 }

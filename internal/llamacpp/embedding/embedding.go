@@ -1,5 +1,5 @@
 // Package embedding turns texts into vectors with an embedding model's GGUF, as
-// sentence-transformers does with the model's checkpoint.
+// sentence-transformers does with the model's checkpoint. Of real models, only the two MiniLMs have been compared with it.
 package embedding
 
 import (
@@ -66,6 +66,7 @@ func (m *Model) Close() {
 
 // Tokenize returns the tokens of a text, in framed pieces that are as long as the model
 // reads, and at least one. The name of a control token, such as [SEP], is read as plain text.
+// llama.cpp's WordPiece drops more combining marks than BERT's, so an English model gets other ids for Bengali.
 func (m *Model) Tokenize(text string) (pieces [][]int32, err error) {
 	tokens, err := m.weights.Tokenize(text)
 	for len(tokens) > 0 || pieces == nil {

@@ -35,7 +35,7 @@ func TestMGSMQuestionsPastTheLimit(t *testing.T) {
 		}
 	}
 	if t.Log(count); count != 132 {
-		t.Errorf("%d questions are cut, and docs/roscoe.md says 132", count)
+		t.Errorf("%d questions are cut, not 132", count)
 	}
 }
 

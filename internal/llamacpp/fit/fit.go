@@ -55,6 +55,7 @@ type Plan struct {
 
 // Choose plans a request. It puts as many layers as fit on the GPUs, and then takes
 // the largest context that fits. Its error, which is bad input, says what would help.
+// Memory that firmware sets aside for an integrated GPU is charged to the host, so it may choose fewer layers than would fit.
 func Choose(r Request, free Memory) (Plan, error) {
 	chosen, ok := r.choose(free)
 	if !ok {

@@ -5,6 +5,7 @@
 // latency. The rows' sums wait in the first-level cache. So a weight is fetched and unpacked once
 // for all the rows, any number of rows runs at the same speed, and memory is read at an even pace,
 // which lets the prefetches hide behind the arithmetic.
+// Wider tiles and other prefetches gain nothing, and other AVX2 inner loops lose in narrow batches.
 //
 // An output is always summed in the same order, whatever the other rows and the threads.
 

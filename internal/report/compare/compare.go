@@ -1,5 +1,5 @@
 // Package compare sets runs side by side: their accuracy against their cost, their
-// paired differences, and what explains them. docs/report.md gives the methods.
+// paired differences, and what explains them. docs/reports.md gives the methods.
 package compare
 
 import (

@@ -18,7 +18,7 @@ func TestInterruptedJudgingKeepsItsVerdicts(t *testing.T) {
 	gsm8k, err := task.Load("gsm8k")
 	testkit.NoError(t, err)
 	gsm8k.Judge.Prose = gsm8k.Judge.Prose[:0]
-	poser, err := gsm8k.Poser(task.Plan{}, search.CoT, "")
+	prompter, err := gsm8k.Prompter(task.Plan{}, search.CoT, "")
 	testkit.NoError(t, err)
 	folder := t.TempDir()
 
@@ -36,7 +36,7 @@ func TestInterruptedJudgingKeepsItsVerdicts(t *testing.T) {
 		defer journal.Close(!interrupted)
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		_, err = Judge{Solver: search.Solver{Judge: fake}, Poser: poser, Parallel: 1, Journal: journal, Progress: func() {
+		_, err = Judge{Solver: search.Solver{Judge: fake}, Prompter: prompter, Parallel: 1, Journal: journal, Progress: func() {
 			if interrupted {
 				cancel()
 			}

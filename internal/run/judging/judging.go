@@ -1,5 +1,5 @@
 // Package judging measures how well a judge tells right chains from wrong ones.
-// A chain is right if its own final answer is. docs/judge.md gives the method.
+// A chain is right if its own final answer is. docs/reports.md gives the method.
 package judging
 
 import (
@@ -103,7 +103,7 @@ func Check(ctx context.Context, scorer search.Scorer, of run.Experiment, questio
 	solver := search.Solver{Scorer: scorer, Settings: search.DefaultSettings()}
 	for i := range questions {
 		q := &questions[i]
-		problem := reader.Unposed(q.AsAsked())
+		problem := reader.WithoutPrompts(q.AsAsked())
 		if _, err := q.assess(ctx, solver, problem, nil); err != nil {
 			return Summary{}, fmt.Errorf("question %s: %w", q.ID, err)
 		}
@@ -123,7 +123,7 @@ func Check(ctx context.Context, scorer search.Scorer, of run.Experiment, questio
 // A Judge gives verdicts on questions' chains.
 type Judge struct {
 	Solver   search.Solver
-	Poser    *task.Poser
+	Prompter *task.Prompter
 	Parallel int
 	Journal  *Journal // may be nil
 	Progress func()   // after each question, never concurrently
@@ -136,7 +136,7 @@ func (j Judge) Assess(ctx context.Context, questions []Question) (total search.C
 	group.SetLimit(j.Parallel)
 	for i := range questions {
 		group.Go(func() error {
-			cost, err := questions[i].assess(ctx, j.Solver, j.Poser.Problem(questions[i].AsAsked()), j.Journal)
+			cost, err := questions[i].assess(ctx, j.Solver, j.Prompter.Problem(questions[i].AsAsked()), j.Journal)
 			if err != nil {
 				return fmt.Errorf("question %s: %w", questions[i].ID, err)
 			}

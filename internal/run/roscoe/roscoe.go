@@ -1,5 +1,5 @@
 // Package roscoe computes four of the ROSCOE scores of a reasoning chain (Golovneva
-// et al., 2023) from sentence embeddings. docs/roscoe.md gives the formulas.
+// et al., 2023) from sentence embeddings. docs/reports.md gives the formulas.
 package roscoe
 
 import (

@@ -1,6 +1,6 @@
 // Package stats estimates accuracies, and differences between them. Its unit is the
 // independent question: callers gather a question's repeats and translations first.
-// docs/report.md gives the methods.
+// docs/reports.md gives the methods.
 package stats
 
 import (

@@ -26,7 +26,7 @@ func TestOurTemplatesRenderAsInTransformers(t *testing.T) { compareWithTransform
 func TestPublishedTemplatesRenderAsInTransformers(t *testing.T) {
 	folder := os.Getenv("STEPBEAM_CHAT_TEMPLATES")
 	if folder == "" {
-		t.Skip("published templates are not part of the repository: set STEPBEAM_CHAT_TEMPLATES as docs/chat.md says")
+		t.Skip("published templates are not part of the repository: set STEPBEAM_CHAT_TEMPLATES as CONTRIBUTING.md says")
 	}
 	compareWithTransformers(t, folder)
 }

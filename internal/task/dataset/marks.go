@@ -15,9 +15,9 @@ func MayHaveDecimalCommas(r records.Record) bool {
 
 var englishNumber = regexp.MustCompile(`^(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$`)
 
-// UnsettledMark returns the first question with no language whose gold, like 2,125, has another value where the comma
+// AmbiguousMark returns the first question with no language whose gold, like 2,125, has another value where the comma
 // is the decimal mark, and why that is an error. It is none if the golds that fit only one format all fit English.
-func UnsettledMark(questions []Question) (doubtful Question, err error) {
+func AmbiguousMark(questions []Question) (doubtful Question, err error) {
 	var anyEnglish, anyLocal bool
 	for _, q := range questions {
 		if !q.MayHaveDecimalComma || q.Lang != "" || len(q.Options) > 0 {
