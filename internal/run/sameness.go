@@ -27,10 +27,6 @@ func (e Experiment) Fields() (fields map[string]json.RawMessage) {
 	e.Settings, e.Repeats = e.used(), max(1, e.Repeats)
 	data, _ := json.Marshal(e) // the settings in use are checked, so they hold no NaN
 	_ = json.Unmarshal(data, &fields)
-	fields["scorer"], _ = json.Marshal(e.Scorer)
-	for _, setting := range search.AllSettings() { // JSON leaves some out while they are zero
-		fields[setting.Name], _ = json.Marshal(setting.Field(&e.Settings))
-	}
 	return fields
 }
 
@@ -60,16 +56,19 @@ func differences(was, now Experiment, format string) []string {
 		return []string{fmt.Sprintf(format, "the model", was.modelOrigin(), now.modelOrigin())}
 	}
 	old, current := was.Whole().Fields(), now.Whole().Fields()
+	either := maps.Clone(old)
+	maps.Copy(either, current)
 	var found []string
-	for _, name := range slices.Sorted(maps.Keys(current)) {
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		before, after := cmp.Or(string(old[name]), "unset"), cmp.Or(string(current[name]), "unset") // JSON leaves some out while they are zero
 		switch {
-		case string(old[name]) == string(current[name]):
+		case before == after:
 		case name == "prompts":
 			found = append(found, "the prompts differ")
 		case name == "context" && now.ServerModel != "":
-			found = append(found, fmt.Sprintf(format, "the context of the server's slots", old[name], current[name]))
+			found = append(found, fmt.Sprintf(format, "the context of the server's slots", before, after))
 		default:
-			found = append(found, fmt.Sprintf(format, userName(name), old[name], current[name]))
+			found = append(found, fmt.Sprintf(format, userName(name), before, after))
 		}
 	}
 	return found
