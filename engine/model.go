@@ -34,6 +34,7 @@ type SampleRequest struct {
 	Sampling  Sampling
 	MaxTokens int      // the most draws in a rollout; at least 1
 	Stop      StopRule // may be nil
+	States    bool     // give each rollout its LineEnds, or else fail with [ErrNoStates]
 }
 
 // Sampling shapes the distribution that tokens are drawn from, in the order of its fields.
@@ -56,6 +57,8 @@ type Rollout struct {
 	Text   string  // what follows the prompt, up to the stop rule's cut; valid UTF-8
 	Pieces []Piece // the tokens that overlap Text
 	End    End
+	// LineEnds are in order, and may lie past the cut.
+	LineEnds []LineEnd
 }
 
 // A Piece is one sampled token. Text is the whole token, so the first piece may

@@ -20,6 +20,7 @@ func (s *scheduler) predict(waiting []waiter) ([]*prediction, error) {
 		logits := s.Context.Logits(row)
 		work <- func() {
 			predictions[row] = newPrediction(logits, s.LogSum)
+			predictions[row].row = row
 			for _, j := range jobs[row] {
 				if j.shape != nil && predictions[row].valid() {
 					predictions[row].shape(*j.shape, s.Vocabulary)

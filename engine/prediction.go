@@ -14,6 +14,7 @@ var errNotANumber = errors.New("the model's logits are not numbers: its weights 
 // A prediction is the model's distribution of the next token after one row. It
 // is valid until the next batch.
 type prediction struct {
+	row     int       // of its batch
 	logits  []float32 // by token
 	highest float32
 	logSum  float64 // of exp(logit), over the whole vocabulary

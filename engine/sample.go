@@ -29,6 +29,8 @@ func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, 
 	s := request.Sampling
 	if err := backend.CheckSampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens); err != nil {
 		return nil, err
+	} else if request.States && r.State == nil {
+		return nil, ErrNoStates
 	}
 	tokens, preamble, err := r.read(request.Prompt, 1)
 	if err != nil {
@@ -46,6 +48,9 @@ func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, 
 		jobs[i] = r.newJob(tokens, request.Scope, &result.Usage, func(p *prediction) (token, bool) {
 			drawn, logProb := draw(p.shape(wanted, r.Vocabulary), random.Float64())
 			result.Usage.Generated++
+			if request.States && (r.Vocabulary.Ends(drawn) || strings.Contains(r.Vocabulary.Text(drawn), "\n")) {
+				draft.LineEnds = append(draft.LineEnds, LineEnd{len(draft.Text) - len(draft.Healing), r.State(p.row)})
+			}
 			if r.Vocabulary.Ends(drawn) {
 				draft.End = EndOfText
 			} else {

@@ -20,6 +20,8 @@ type Step struct {
 	Certainty float64 `json:"certainty,omitempty"`
 	// Miscalculated is what the model wrote, where [Frugal] corrected it to Text.
 	Miscalculated string `json:"miscalculated,omitempty"`
+	// State is the generator's as it ended the step. It is nil unless [Solver.NeedsStates].
+	State engine.State `json:"-"`
 }
 
 // A Chain is a solution, or the start of one.

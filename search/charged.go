@@ -57,6 +57,27 @@ func (m *chargedModel) Score(ctx context.Context, requests []engine.ScoreRequest
 	return results, err
 }
 
+func (m *chargedModel) States(ctx context.Context, requests []engine.StateRequest) ([]engine.StateResult, error) {
+	reader, ok := m.model.(engine.StateReader)
+	if !ok {
+		return nil, engine.ErrNoStates
+	}
+	for i, r := range requests {
+		requests[i].Scope = m.attempt.question.Adopt(r.Scope)
+	}
+	results, err := reader.States(ctx, requests)
+	m.charging.Lock()
+	defer m.charging.Unlock()
+	var needs []need
+	for i, result := range results {
+		if m.attempt.cost.addUsage(result.Usage); result.Err == nil {
+			needs = append(needs, needsOf(requests[i].Scope, requests[i].Prompt, engine.SampleResult{Usage: result.Usage, Paths: result.Paths})...)
+		}
+	}
+	m.attempt.cost.ChargedTokens += m.ledger.charge(needs)
+	return results, err
+}
+
 // needsOf goes by a result's tokens, or by its texts if the model, like a server, reports none.
 func needsOf(scope *engine.Scope, prompt engine.Prompt, result engine.SampleResult) (needs []need) {
 	if len(result.Paths) == 0 {

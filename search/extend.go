@@ -128,6 +128,7 @@ func (a *attempt) request(parent Chain, far reach) engine.SampleRequest {
 		Sampling:  a.Settings.sampling(),
 		MaxTokens: a.Settings.room(parent, far),
 		Stop:      a.problem.stopRule(parent, far),
+		States:    a.NeedsStates(),
 	}
 	if parent.greedy {
 		request.Sampling.Temperature = 0
@@ -178,7 +179,10 @@ func (a *attempt) child(parent Chain, rollout engine.Rollout, far reach) Chain {
 			c.Closing = text[from:to]
 		case stepUnit, finalUnit, unfinishedUnit:
 			pieces := piecesIn(rollout.Pieces, from, to)
-			c.Steps = append(c.Steps, Step{Text: text[from:to], P: probability(pieces, a.Settings.RawProbability), Certainty: certainty(pieces)})
+			c.Steps = append(c.Steps, Step{
+				Text: text[from:to], P: probability(pieces, a.Settings.RawProbability), Certainty: certainty(pieces),
+				State: stateOf(text[from:to], from, rollout.LineEnds),
+			})
 		default:
 			length = len(text) - from
 		}

@@ -104,6 +104,15 @@ func (a *attempt) rate(ctx context.Context, candidates []Candidate) ([]Rating, e
 	if len(candidates) == 0 {
 		return nil, nil
 	}
+	if _, reads := a.Scorer.(StateScorer); reads {
+		chains := make([]Chain, len(candidates))
+		for i, c := range candidates {
+			chains[i] = c.Chain // which shares its steps
+		}
+		if err := a.readStates(ctx, chains); err != nil {
+			return nil, err
+		}
+	}
 	for i := range candidates {
 		candidates[i].Problem, candidates[i].Judge = &a.problem, a.Judge
 		a.question.Adopt(candidates[i].Scope)

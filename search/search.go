@@ -24,6 +24,8 @@ type Solver struct {
 	Judge     engine.Model // for the scorer to ask; if nil, the generator judges
 	Scorer    Scorer       // if nil, the method's [Traits.Scorer]; a method without one ignores it
 	Settings  Settings
+	// KeepStates gives every step its [Step.State], whatever the scorer.
+	KeepStates bool
 	// Observe, if not nil, is told of every candidate, pruned ones too. Solve calls it and
 	// waits. It may keep a round, but not change its steps, which the result shares.
 	Observe func(Round)

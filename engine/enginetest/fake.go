@@ -28,6 +28,8 @@ type Options struct {
 	// Next gives the relative probabilities of the tokens after a text. Those left
 	// out are nearly impossible. If Next is nil, or gives none, they are a hash of the text.
 	Next func(text string) map[string]float64
+	// State gives the hidden state after a text. If it is nil, the fake has none.
+	State func(text string) []float32
 
 	Cells         int // of its context; 0 for 8,192
 	Sequences     int // 0 for 256
@@ -72,10 +74,15 @@ func NewFake(options Options) *Fake {
 	if options.SnapshotDir != "" && !options.Recurrent && !options.Deterministic {
 		snapshots = snapshot.New(c, snapshot.Options{Dir: options.SnapshotDir, MaxBytes: math.MaxInt32, Identity: fmt.Sprintf("fake %q", options.Pieces)})
 	}
+	var state func(int) []float32
+	if options.State != nil {
+		state = func(row int) []float32 { return options.State(c.text(c.histories[row])) }
+	}
 	return &Fake{context: c, Engine: engine.New(backend.Backend{
 		Context:       c,
 		Vocabulary:    backend.NewVocabulary(c.entries, -1, c.tokenize),
 		Snapshots:     snapshots,
+		State:         state,
 		Capacity:      capacity,
 		BatchRows:     cmp.Or(options.BatchRows, 512),
 		Threads:       2,
@@ -109,7 +116,10 @@ type fakeContext struct {
 	longest int
 	jitter  bool
 	rows    int
-	logits  map[int][]float32
+
+	// These are by row of the last batch.
+	logits    map[int][]float32
+	histories map[int][]kvcache.Token
 }
 
 // pause keeps the engine between two batches until resume is called.
@@ -133,10 +143,11 @@ func (c *fakeContext) tokenize(text string) ([]kvcache.Token, error) {
 
 func (c *fakeContext) Decode(rows []kvcache.Row) error {
 	c.rows += len(rows)
-	c.logits = map[int][]float32{}
+	c.logits, c.histories = map[int][]float32{}, map[int][]kvcache.Token{}
 	for i, row := range rows {
 		if c.Memory.Decode(row); row.Logits {
-			c.logits[i] = c.predict(c.Tokens(row.Sequences[0]))
+			c.histories[i] = c.Tokens(row.Sequences[0])
+			c.logits[i] = c.predict(c.histories[i])
 			if c.jitter {
 				c.logits[i]['a'] += 1e-3 * float32(c.company(rows, row)%101)
 			}
@@ -154,14 +165,19 @@ func (c *fakeContext) company(batch []kvcache.Row, row kvcache.Row) int {
 	return company
 }
 
-func (c *fakeContext) predict(history []kvcache.Token) []float32 {
+func (c *fakeContext) text(history []kvcache.Token) string {
 	var text strings.Builder
 	for _, token := range history {
 		text.WriteString(c.entries[token].Text)
 	}
+	return text.String()
+}
+
+func (c *fakeContext) predict(history []kvcache.Token) []float32 {
+	text := c.text(history)
 	var scripted map[string]float64
 	if c.next != nil {
-		scripted = c.next(text.String())
+		scripted = c.next(text)
 	}
 	logits := slices.Repeat([]float32{-100}, len(c.entries))
 	for piece, odds := range scripted {
@@ -172,7 +188,7 @@ func (c *fakeContext) predict(history []kvcache.Token) []float32 {
 		}
 	}
 	if len(scripted) == 0 {
-		babble(logits, text.String(), len(history))
+		babble(logits, text, len(history))
 	}
 	return logits
 }

@@ -113,6 +113,7 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 	}
 	options := llamacpp.ContextOptions{
 		Cells: info.Context, Threads: info.Threads, FlashAttention: info.FlashAttention, KVType: kvTypes[info.KVType], NoForks: own.NoReuse,
+		Hidden: own.States && !judge,
 	}
 	kv, err := w.NewContext(options)
 	if err != nil {
@@ -122,12 +123,17 @@ func (w *weights) newModel(judge bool) (*Model, error) {
 	if info.Kernels != kernels.Off {
 		logSum = kernels.LogSum(info.Kernels)
 	}
+	var state func(int) []float32
+	if options.Hidden {
+		state = kv.State
+	}
 	w.users.Add(1)
 	return &Model{weights: w, info: info, Engine: engine.New(backend.Backend{
 		Context:       kv,
 		Vocabulary:    w.vocabulary,
 		Snapshots:     own.Snapshots.store(kv, info, options),
 		LogSum:        logSum,
+		State:         state,
 		Capacity:      kvcache.Size{Cells: min(info.Context, kv.Cells), Sequences: kv.Sequences},
 		BatchRows:     kv.BatchRows,
 		Threads:       info.Threads,

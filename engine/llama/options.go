@@ -29,6 +29,9 @@ type Options struct {
 	Judge     bool      // it will mostly score, in large batches, for which a CPU attends faster in another way
 	Snapshots Snapshots // unused with NoReuse or Deterministic, and unless [Info].Memory is "attention"
 
+	// States makes the model give hidden states, as a trained verifier needs. Its siblings give none.
+	States bool
+
 	// NoRepack keeps llama.cpp's own kernels from copying weights into a faster layout, so that they stay in the mapped file.
 	NoRepack bool
 

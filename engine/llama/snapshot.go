@@ -53,7 +53,7 @@ func (s Snapshots) store(kv *llamacpp.Context, info Info, options llamacpp.Conte
 // identity describes what decides a cell's contents, besides the tokens. Every
 // option of a context counts, unless it is known not to.
 func (s Snapshots) identity(info Info, options llamacpp.ContextOptions) string {
-	options.Cells, options.Threads = 0, 0
+	options.Cells, options.Threads, options.Hidden = 0, 0, false
 	var gpus []string
 	for _, device := range Devices() {
 		if device.GPU && info.GPULayers != 0 {

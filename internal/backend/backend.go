@@ -12,6 +12,8 @@ type Backend struct {
 
 	// LogSum returns the highest logit and the log of the softmax's denominator, faster than the engine would. It may be nil.
 	LogSum func(logits []float32) (float32, float64)
+	// State returns a copy of the hidden state of a row that gave logits in the last Decode. It is nil if there are none to give.
+	State func(row int) []float32
 
 	Capacity      kvcache.Size
 	BatchRows     int // the most rows in one Decode

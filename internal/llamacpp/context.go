@@ -4,10 +4,12 @@ package llamacpp
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"unsafe"
 
+	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/kvcache"
 )
 
@@ -33,7 +35,8 @@ type Context struct {
 	batch     C.struct_llama_batch
 	aborted   *C.bool
 	vocabSize int
-	owners    int // llama.cpp's sequences for each of ours
+	owners    int     // llama.cpp's sequences for each of ours
+	hidden    *hidden // nil unless it was asked for
 }
 
 // ContextOptions sizes a context.
@@ -42,6 +45,7 @@ type ContextOptions struct {
 	FlashAttention bool       // use it where the device has it
 	KVType         TensorType // a quantized one needs flash attention
 	NoForks        bool       // Share will not be called
+	Hidden         bool       // State will be called
 }
 
 // States is the number of sequences in a context of so many cells, if the model's [Kind] has
@@ -71,13 +75,22 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 	if !options.FlashAttention {
 		params.flash_attn_type = C.LLAMA_FLASH_ATTN_TYPE_DISABLED
 	}
+	var states *hidden
+	if options.Hidden {
+		var err error
+		if states, err = m.tap(&params); err != nil {
+			return nil, badinput.Errorf("%w", err)
+		}
+	}
 	context := C.sb_new_context(m.model, params)
 	if context == nil {
+		states.close()
 		return nil, explain(fmt.Sprintf("cannot allocate a context of %d cells (try a smaller --context or fewer --gpu-layers)", options.Cells))
 	}
 	memory := C.llama_get_memory(context)
 	if memory == nil {
 		C.llama_free(context)
+		states.close()
 		return nil, fmt.Errorf("the architecture %q has no KV cache, so it cannot generate text", m.Architecture())
 	}
 	c := &Context{
@@ -89,6 +102,7 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 		aborted:   (*C.bool)(C.calloc(1, C.sizeof_bool)),
 		vocabSize: int(C.llama_vocab_n_tokens(m.vocab)),
 		owners:    owners,
+		hidden:    states,
 	}
 	c.batch = C.llama_batch_init(C.int32_t(c.BatchRows), 0, C.int32_t(sequences))
 	C.sb_watch_flag(context, c.aborted)
@@ -98,6 +112,7 @@ func (m *Model) NewContext(options ContextOptions) (*Context, error) {
 // Close frees the context.
 func (c *Context) Close() {
 	C.llama_free(c.context)
+	c.hidden.close()
 	C.llama_batch_free(c.batch)
 	C.free(unsafe.Pointer(c.aborted))
 }
@@ -138,7 +153,7 @@ func (c *Context) Decode(rows []kvcache.Row) error {
 	if code != 0 {
 		return explain(fmt.Sprintf("llama_decode failed with code %d", code))
 	}
-	return c.checkWindows(rows)
+	return cmp.Or(c.checkWindows(rows), c.hidden.collect(rows))
 }
 
 // checkWindows fails if paired sequences have lost cells all the same, as they might in another build.

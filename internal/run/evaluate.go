@@ -102,6 +102,11 @@ func (d *Dir) solveRemaining(ctx context.Context, questions []dataset.Question, 
 			if err := d.writeTrace(r.Trace, t); err != nil {
 				return err
 			}
+			if e.Solver.KeepStates {
+				if err := d.WriteStates(r, t.Chains); err != nil {
+					return err
+				}
+			}
 			storing.Lock()
 			defer storing.Unlock()
 			// Until some question has fitted, it may be the examples that are too long.

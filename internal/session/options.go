@@ -37,9 +37,9 @@ type Options struct {
 	Context, Threads, GPULayers, SnapshotGiB   int
 	NoReuse, Deterministic                     bool
 
-	Parallel, Repeats int
-	Roscoe            bool
-	Embedder          string
+	Parallel, Repeats  int
+	Roscoe, KeepStates bool
+	Embedder           string
 
 	given []string // copies share it, so it is never changed in place
 }
@@ -77,6 +77,7 @@ const MaxParallel = 256
 
 const (
 	setOnTheServer = "set it when you start the server"
+	noStates       = "a server gives no hidden states"
 	needsTemplate  = "it needs the template in a local model's file"
 )
 
@@ -166,6 +167,8 @@ var ownOptions = []Option{
 		Help: "questions in flight (default: from 1 to 12, by the method; on a GPU, as many as --context holds)"},
 	{Name: "repeats", Group: Runs, Field: func(o *Options) any { return &o.Repeats },
 		Help: "solve each question `N` times, with different random draws"},
+	{Name: "keep-states", Group: Runs, Field: func(o *Options) any { return &o.KeepStates }, NotWithServer: noStates,
+		Help: "store each step's hidden state, so that train need not read the chains again; it takes up to 1 MB a question for a 2B model"},
 	{Name: "roscoe", Group: Runs, Field: func(o *Options) any { return &o.Roscoe }, Help: "also score the chains by ROSCOE"},
 	{Name: "embedder", Group: Runs, Kind: ModelName, Field: func(o *Options) any { return &o.Embedder },
 		Help: "the embedding `MODEL` for ROSCOE (default: " + EnglishEmbedder + " if all is in English, else " + MultilingualEmbedder + ")"},

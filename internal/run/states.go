@@ -1,0 +1,86 @@
+package run
+
+import (
+	"bytes"
+	"encoding/gob"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/stepbeam/stepbeam/engine"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+// A run's hidden states are only a cache. A file that is missing, damaged or of another version is computed again.
+const (
+	statesFolder  = "states"
+	statesVersion = 1
+)
+
+// storedStates are those of one question. The text of a chain's steps so far names a step,
+// so that no other chain can be given it. The values are bfloat16, which halves the file.
+type storedStates struct {
+	Version int
+	Model   string
+	Steps   map[stepKey][]uint16
+}
+
+type stepKey struct {
+	Start         int
+	Prelude, Text string
+}
+
+func eachStep(chains []search.Chain, visit func(stepKey, *search.Step)) {
+	for _, c := range chains {
+		key := stepKey{Start: c.Start, Prelude: c.Prelude}
+		for t := range c.Steps {
+			key.Text += c.Steps[t].Text
+			visit(key, &c.Steps[t])
+		}
+	}
+}
+
+func (r *Run) statesFile(result Result) string {
+	return r.file(filepath.Join(statesFolder, strings.TrimSuffix(filepath.Base(result.Trace), ".json.zst")+".gob"))
+}
+
+// WriteStates keeps the states that a result's chains have, if any.
+func (r *Run) WriteStates(result Result, chains []search.Chain) error {
+	stored := storedStates{statesVersion, r.manifest.ModelSHA256, map[stepKey][]uint16{}}
+	eachStep(chains, func(key stepKey, step *search.Step) {
+		if step.State != nil {
+			stored.Steps[key] = make([]uint16, len(step.State))
+		}
+		for i, value := range step.State {
+			stored.Steps[key][i] = uint16((math.Float32bits(value) + 1<<15) >> 16)
+		}
+	})
+	if len(stored.Steps) == 0 {
+		return nil
+	}
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(stored); err != nil {
+		return err
+	} else if err := os.MkdirAll(r.file(statesFolder), 0o777); err != nil {
+		return err
+	}
+	return replaceFile(r.statesFile(result), data.Bytes())
+}
+
+// FillStates gives a result's chains the states that were kept of them.
+func (r *Run) FillStates(result Result, chains []search.Chain) {
+	var stored storedStates
+	data, err := os.ReadFile(r.statesFile(result))
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || stored.Version != statesVersion || stored.Model != r.manifest.ModelSHA256 {
+		return
+	}
+	eachStep(chains, func(key stepKey, step *search.Step) {
+		if values, ok := stored.Steps[key]; ok {
+			step.State = make(engine.State, len(values))
+			for i, value := range values {
+				step.State[i] = math.Float32frombits(uint32(value) << 16)
+			}
+		}
+	})
+}
