@@ -31,7 +31,9 @@ func Replay(ctx context.Context, problem Problem, settings Settings, recording R
 	if len(recording.Rounds) == 0 {
 		return Result{Status: TooLong, Chains: []Chain{}}, nil
 	}
-	if a.problem.Choose = nil; recording.OtherScorer || a.AsksForVerdicts() {
+	a.problem.Choose = nil
+	// Trust depends on how answers are read, and needs no model. Any other scorer's scores stand.
+	if _, trusts := a.Scorer.(Trust); !trusts || recording.OtherScorer {
 		a.Scorer = nil
 	}
 	for _, c := range recording.Chains {

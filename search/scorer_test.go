@@ -49,16 +49,28 @@ func TestAnyScorerGuidesAnyScoredMethod(t *testing.T) {
 			if !solver.AsksForVerdicts() {
 				p.Judge = nil
 			}
-			var rounds []Round
-			solver.Observe = func(r Round) { rounds = append(rounds, r) }
 			result, err := solver.Solve(t.Context(), p)
 			testkit.NoError(t, err)
 			testkit.Equal(t, result.Answer, answer)
 			testkit.Equal(t, result.Cost.JudgeTokens > 0, solver.AsksForVerdicts())
+		}
+	}
+}
 
-			again, err := Replay(t.Context(), p, solver.Settings, Recording{Rounds: rounds, OtherScorer: true})
-			testkit.NoError(t, err)
-			testkit.Equal(t, again.Chain.Score, result.Chain.Score)
+func TestEveryMethodReplaysToItsOwnResult(t *testing.T) {
+	for _, method := range Methods() {
+		p, solver := problem(CoT), solverWith(t, method, likesRare)
+		if p.Direct = new(p); method.CrossLingual() {
+			p.BuiltFor = method
+		}
+		var rounds []Round
+		solver.Observe = func(r Round) { rounds = append(rounds, r) }
+		want, err := solver.Solve(t.Context(), p)
+		testkit.NoError(t, err)
+		got, err := Replay(t.Context(), p, solver.Settings, Recording{Rounds: rounds, OtherScorer: true})
+		if err != nil || got.Answer != want.Answer || got.Chain.Score != want.Chain.Score {
+			t.Errorf("%s gave %q at %v, and replays to %q at %v (%v): it must observe chains after they are rated, and its pick must match its solve",
+				method, want.Answer, want.Chain.Score, got.Answer, got.Chain.Score, err)
 		}
 	}
 }

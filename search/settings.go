@@ -114,7 +114,7 @@ var allSettings = []Setting{
 		func(s Settings) string { return within(s.TopP, 1e-6, 1) }},
 	{"raw_probability", Sampling, "take P from the model's own distribution, not the sampled one", func(s *Settings) any { return &s.RawProbability }, nil},
 
-	{"samples", Other, "most chains that vote", func(s *Settings) any { return &s.Samples },
+	{"samples", Other, "most whole chains to draw", func(s *Settings) any { return &s.Samples },
 		func(s Settings) string { return within(s.Samples, 1, MostChains) }},
 	{"margin", Other, "the lead that ends a vote, where a chain counts for its score squared", func(s *Settings) any { return &s.Margin },
 		func(s Settings) string { return within(s.Margin, 1e-6, MostChains) }},

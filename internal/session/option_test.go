@@ -1,7 +1,6 @@
 package session
 
 import (
-	"reflect"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
@@ -45,6 +44,8 @@ func TestARefusalBlamesItsOption(t *testing.T) {
 
 func TestEveryMethodsOwnScorerCanBeNamed(t *testing.T) {
 	for _, m := range search.Methods() {
-		testkit.Equal(t, reflect.TypeOf(ownScorer(m).Scorer), reflect.TypeOf(m.Traits().Scorer))
+		if own := m.Traits().Scorer; own != nil && ownScorer(m).Scorer == nil {
+			t.Errorf("%s has the scorer %T, which needs an entry in scorers.go", m, own)
+		}
 	}
 }

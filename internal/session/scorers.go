@@ -26,7 +26,7 @@ func scorersHelp() string {
 	for _, s := range scorers {
 		each = append(each, s.Name+", "+s.Help)
 	}
-	return "what rates the steps: " + strings.Join(each, "; ") + " (default: verdict; for frugal, trust)"
+	return "what rates the steps: " + strings.Join(each, "; ") + " (default: the method's own)"
 }
 
 // findScorer returns the zero value if none passes the test.

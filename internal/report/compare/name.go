@@ -45,7 +45,7 @@ func name(arms []*Arm) {
 			a.Name += " derived"
 		}
 		for _, field := range slices.Sorted(maps.Keys(traits[a])) {
-			if field == "shard" { // even alone, it must not pass for the whole
+			if field == "shard" || field == "scorer" { // even alone, it must not pass for the whole, or for the usual
 				a.Name += " " + traits[a][field]
 			} else if !slices.Contains(circumstances, field) && !slices.Contains(tieBreakers, field) {
 				a.Name += distinction(a, field, func(b *Arm) bool { return sameTask(b) && b.Method == a.Method })
