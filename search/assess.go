@@ -24,7 +24,7 @@ func (s Solver) Assess(ctx context.Context, problem Problem, chains []Chain) ([]
 
 	chains = slices.Clone(chains)
 	for i, c := range chains {
-		chains[i].Steps = slices.Clone(c.Steps)
+		chains[i].Steps, chains[i].Weight = slices.Clone(c.Steps), nil
 		for t := range c.Steps {
 			chains[i].Steps[t].C, chains[i].Steps[t].B = nil, nil
 		}

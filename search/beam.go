@@ -26,7 +26,7 @@ func (a *attempt) beamSearch(ctx context.Context, search int) (outcome, error) {
 		at := place{search: search, step: t}
 		open, _ := partition(o.beams, Chain.open)
 
-		candidates, err := a.extend(ctx, open, s.rollouts(len(open)), at, oneStep)
+		candidates, err := a.extend(ctx, open, a.method.rollouts(s, len(open), t), at, oneStep)
 		if err != nil {
 			return o, err
 		}
@@ -36,7 +36,7 @@ func (a *attempt) beamSearch(ctx context.Context, search int) (outcome, error) {
 		}
 
 		pool := poolOf(candidates, o.beams)
-		kept := choose(pool, s.Beams, s.beamTemperatureAt(t), s.Floor, rand.New(rand.NewPCG(a.seed(at, "selection"), 0)))
+		kept := a.method.keep(s, pool, t, rand.New(rand.NewPCG(a.seed(at, "selection"), 0)))
 		a.observe(at, candidates, kept)
 		o.advance(candidates, pool, kept)
 	}
@@ -45,7 +45,7 @@ func (a *attempt) beamSearch(ctx context.Context, search int) (outcome, error) {
 
 // rollouts returns how many steps to sample from each of b unfinished beams:
 // enough that there is something to choose between.
-func (s Settings) rollouts(b int) int {
+func (s Settings) rollouts(b, _ int) int {
 	if b*s.Rollouts <= s.Beams {
 		return 2 * s.Beams / b
 	}
@@ -53,6 +53,10 @@ func (s Settings) rollouts(b int) int {
 }
 
 func (s Settings) candidates() int { return s.Beams * s.Rollouts }
+
+func (s Settings) keep(pool []Chain, t int, random *rand.Rand) []Chain {
+	return choose(pool, s.Beams, s.beamTemperatureAt(t), s.Floor, random)
+}
 
 // beamTemperatureAt returns τ at step t.
 func (s Settings) beamTemperatureAt(t int) float64 {

@@ -37,11 +37,12 @@ type Chain struct {
 	// one of [Problem.Markers]. It is neither judged nor a step.
 	Closing string `json:"closing,omitempty"`
 
-	Score    float64 `json:"score"` // E; in [CrossBeam], as if the judge's weight were 1; or a [Rating.Score]
-	Finished bool    `json:"finished"`
-	CutOff   bool    `json:"cut_off"` // a limit on tokens ended it unfinished
-	Reading          // set only in a [Result], like Voices
-	Voices   []Voice `json:"voices,omitempty"`
+	Score    float64  `json:"score"`            // E; in [CrossBeam], as if the judge's weight were 1; or a [Rating.Score]
+	Weight   *float64 `json:"weight,omitempty"` // a [Rating.Weight]
+	Finished bool     `json:"finished"`
+	CutOff   bool     `json:"cut_off"` // a limit on tokens ended it unfinished
+	Reading           // set only in a [Result], like Voices
+	Voices   []Voice  `json:"voices,omitempty"`
 
 	// ScoreIsBound marks a candidate that [Settings.LazyJudge] pruned without a
 	// verdict. Its Score is not E, but the most that E could have been.

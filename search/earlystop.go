@@ -30,9 +30,9 @@ func (t *tally) needs(s Settings, left, most int) int {
 // largestPool bounds the votes of one search: the sum of the counts in any pool.
 // Most searches cast fewer, so a vote of searches stops later than it could.
 func (s Settings) largestPool(prompts int) int {
-	most := prompts * s.rollouts(prompts)
+	most := prompts * s.rollouts(prompts, 1)
 	for open := 1; open <= s.Beams; open++ {
-		most = max(most, open*s.rollouts(open)+s.Beams-open)
+		most = max(most, open*s.rollouts(open, 2)+s.Beams-open)
 	}
 	return most
 }

@@ -54,11 +54,9 @@ func (t *tally) isEnough(margin float64) bool {
 	if len(t.groups) == 0 {
 		return false
 	}
-	ranked := append(slices.SortedStableFunc(slices.Values(t.groups), byStanding), &answerGroup{})
-	leads := ranked[0].votes-ranked[1].votes >= margin
 	long := slices.ContainsFunc(t.chains, func(c Chain) bool { return !c.CutOff && len(c.Steps) > longestHopeless })
 	givesUp := len(t.chains) > 1 && !long && !slices.ContainsFunc(t.groups, func(p *answerGroup) bool { return p.score >= hopeless })
-	return leads || givesUp
+	return t.lead() >= margin || givesUp
 }
 
 // correctedChains returns a whole chain from each root, unless the model writes nothing.

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -15,6 +16,13 @@ const (
 	Greedy          Method = "greedy"
 	Direct          Method = "direct"
 	Frugal          Method = "frugal"
+)
+
+// These leave the choice among whole chains, or among particles, to a [Scorer].
+const (
+	BestOfN      Method = "best-of-n"
+	WeightedVote Method = "weighted-vote"
+	Particles    Method = "particles"
 )
 
 // The cross-lingual methods. Each needs a problem that is [Problem.BuiltFor] it.
@@ -42,9 +50,14 @@ type method struct {
 	// pick comes to solve's result from its rounds, with no generator. If nil, each whole chain votes.
 	pick func(*attempt, context.Context, []record) (Result, error)
 
+	// A stepwise method's rules: how many steps to draw from each of so many open beams, and which of a pool go on.
+	rollouts func(s Settings, open, step int) int
+	keep     func(s Settings, pool []Chain, step int, random *rand.Rand) []Chain
+
 	breadth        func(Settings) int            // the chains that it grows at once; nil for one
 	weight         func(Settings, Chain) float64 // of a chain in a vote, at most its count; nil for 1
 	oldestWinsTies bool                          // and not the answer with the best chain
+	bestWins       bool                          // the best chain gives the answer, and the votes only say when to stop
 	nominalTokens  bool                          // its limits go by [nominalTokens]
 }
 
@@ -53,6 +66,7 @@ var methods []method
 
 func init() {
 	oneChain := []string{Sampling, "step"}
+	scoredChains := []string{Sampling, "step", "samples", "margin", "full_vote", "judge_weight"}
 	methods = []method{{
 		name: Beam,
 		Traits: Traits{
@@ -61,6 +75,7 @@ func init() {
 		},
 		uses:  []string{Sampling, Stopping, Searching, Scoring, "step"},
 		solve: (*attempt).searchAndPick, pick: (*attempt).pickFromSearches,
+		rollouts: Settings.rollouts, keep: Settings.keep,
 		breadth: Settings.candidates, weight: Settings.weightInPool,
 	}, {
 		name: Frugal,
@@ -82,6 +97,33 @@ func init() {
 		},
 		uses: []string{Sampling, Stopping, "step", "samples"}, imposes: map[string]any{"pick": Vote},
 		solve: (*attempt).voteOfSamples, breadth: func(s Settings) int { return s.Samples },
+	}, {
+		name: WeightedVote,
+		Traits: Traits{
+			Help:   "a vote of whole sampled chains, weighted by their scores",
+			Scorer: Verdict{}, Served: true, Size: "samples", InFlight: 8,
+		},
+		uses: scoredChains, prefers: map[string]any{"margin": 1.5}, imposes: map[string]any{"pick": Weighted},
+		solve: (*attempt).voteOfSamples, breadth: Settings.scoredBreadth, weight: weightOfRating,
+	}, {
+		name: BestOfN,
+		Traits: Traits{
+			Help:   "the best of some whole sampled chains",
+			Scorer: Verdict{}, Served: true, Size: "samples", InFlight: 8,
+		},
+		uses: scoredChains, prefers: map[string]any{"margin": 1.5}, imposes: map[string]any{"pick": Best},
+		solve: (*attempt).voteOfSamples, breadth: Settings.scoredBreadth, weight: weightOfRating, bestWins: true,
+	}, {
+		name: Particles,
+		Traits: Traits{
+			Help:   "a particle filter, which resamples chains by their scores at each step (Puri et al. 2025)",
+			Scorer: Verdict{}, Stepwise: true, Size: "beams", InFlight: 4,
+		},
+		uses:    []string{Sampling, Stopping, "step", "beams", "max_steps", "max_step_tokens", "searches", "pick", "judge_weight"},
+		prefers: map[string]any{"beams": 8, "pick": Weighted, "judge_weight": 1.0}, idles: map[string]any{"rollouts": 1, "lazy_judge": false},
+		solve: (*attempt).searchAndPick, pick: (*attempt).pickFromSearches,
+		rollouts: Settings.particleRollouts, keep: Settings.resample,
+		breadth: func(s Settings) int { return s.Beams }, weight: Settings.weightOfParticles,
 	}, {
 		name:   Greedy,
 		Traits: Traits{Help: "one chain at temperature 0", Served: true, Baseline: 1, InFlight: 12},
@@ -149,6 +191,7 @@ func init() {
 		// always near 1 would keep its highest Cs for the next step, and the others would not.
 		imposes: map[string]any{"judge_weight": 1.0}, idles: map[string]any{"lazy_judge": false},
 		solve: (*attempt).searchAndPick, pick: (*attempt).pickFromSearches,
+		rollouts: Settings.rollouts, keep: Settings.keep,
 		breadth: Settings.candidates, weight: Settings.weightInPool, nominalTokens: true,
 	}}
 }

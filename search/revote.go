@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"github.com/stepbeam/stepbeam/engine"
 )
@@ -24,8 +25,8 @@ func (a *attempt) drawsOf(rollout engine.Rollout, usage engine.Usage) *Draws {
 	return draws
 }
 
-// ReplayVote holds a vote of [SelfConsistency] again, with no model, as if it drew these samples
-// in this order. They must have their readings. The result has only those that the vote needed.
+// ReplayVote holds a vote of whole samples again, with no model, as if it drew these samples
+// in this order. They must have their readings and their scores. The result has only those that the vote needed.
 //
 // Its cost is what such a vote is charged for its [Chain.Draws]: the prompt, and in each wave
 // every distinct start of a chain. The examples and seconds are left out.
@@ -40,13 +41,14 @@ func ReplayWaves(ctx context.Context, problem Problem, settings Settings, sample
 	if err != nil {
 		return Result{}, nil, err
 	}
+	a.Scorer = nil // the samples have their scores
 	for _, c := range samples {
 		a.readings[c.readingKey()] = c.Reading
 	}
 	result, err := a.voteInWaves(ctx, min(len(samples), settings.Samples), func(from, to int) ([]Chain, error) {
 		a.cost.addWave(samples[from:to])
 		waves = append(waves, samples[from:to])
-		return samples[from:to], nil
+		return slices.Clone(samples[from:to]), nil
 	})
 	result.Cost = a.cost
 	return result, waves, err

@@ -32,10 +32,13 @@ type Rating struct {
 	// C has a number from 0 to 1 for each step that was asked about. It may have fewer
 	// with an Err, or for a chain that is cut off. B may be nil. See [Step].
 	C, B []float64
-	// Score, if not nil, is what a whole chain counts for in a vote, from 0 to 1, in place of its E.
+	// Score, if not nil, is a whole chain's, from 0 to 1, in place of its E.
 	Score *float64
-	Usage engine.Usage // of any model other than [Candidate.Judge]
-	Err   error        // an [*engine.TooLongError] cuts the chain off, and any other ends the search
+	// Weight, if not nil, is such a chain's vote in [WeightedVote] and [BestOfN], in place of its
+	// score. It is not negative, and about ½ for a chain that is as likely right as wrong.
+	Weight *float64
+	Usage  engine.Usage // of any model other than [Candidate.Judge]
+	Err    error        // an [*engine.TooLongError] cuts the chain off, and any other ends the search
 }
 
 // ScorerInEffect returns the one that rates the solver's chains, or nil if its method takes none.
@@ -91,7 +94,7 @@ func (a *attempt) rateWhole(ctx context.Context, chains []Chain) error {
 	ratings, err := a.rate(ctx, asked)
 	for i, r := range ratings {
 		if r.Score != nil && r.Err == nil {
-			chains[i].Score = *r.Score
+			chains[i].Score, chains[i].Weight = *r.Score, r.Weight
 		} else {
 			chains[i].take(r, 0, a.Settings.JudgeWeight)
 		}
@@ -147,6 +150,8 @@ func (r Rating) check(of Candidate) error {
 		return fmt.Errorf("the scorer gave %d C and %d B for %d steps", len(r.C), len(r.B), steps)
 	case slices.ContainsFunc(numbers, func(n float64) bool { return within(n, 0, 1) != "" }):
 		return fmt.Errorf("the scorer's numbers must be from 0 to 1, not %v", numbers)
+	case r.Weight != nil && within(*r.Weight, 0, 1e9) != "":
+		return fmt.Errorf("the scorer's weight must be from 0 to 1e9, not %v", *r.Weight)
 	}
 	return nil
 }

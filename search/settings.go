@@ -35,8 +35,8 @@ type Settings struct {
 
 	Step StepSize `json:"step"` // in prose; "" is [Line], which [Frugal] always takes
 
-	Samples int     `json:"samples"` // chains in self-consistency and [Frugal]
-	Margin  float64 `json:"margin"`  // the lead, in squared scores, that ends a vote of [Frugal]
+	Samples int     `json:"samples"` // the most whole chains
+	Margin  float64 `json:"margin"`  // the lead that ends a weighted vote
 
 	// A vote ends once the rest of its samples or searches could not change the answer.
 	FullVote       bool    `json:"full_vote"`       // draw them all even so
@@ -116,13 +116,13 @@ var allSettings = []Setting{
 
 	{"samples", Other, "most whole chains to draw", func(s *Settings) any { return &s.Samples },
 		func(s Settings) string { return within(s.Samples, 1, MostChains) }},
-	{"margin", Other, "the lead that ends a vote, where a chain counts for its score squared", func(s *Settings) any { return &s.Margin },
+	{"margin", Other, "the lead that ends a weighted vote; 1.5 for weighted-vote and best-of-n unless it is given", func(s *Settings) any { return &s.Margin },
 		func(s Settings) string { return within(s.Margin, 1e-6, MostChains) }},
 	{"full_vote", Stopping, "go on with a vote whose leader can no longer be overtaken", func(s *Settings) any { return &s.FullVote }, nil},
 	{"stop_confidence", Stopping, "also stop a vote once its leader is this likely to win, such as 0.95", func(s *Settings) any { return &s.StopConfidence },
 		Settings.checkStopConfidence},
 
-	{"beams", Searching, "chains kept at each step", func(s *Settings) any { return &s.Beams },
+	{"beams", Searching, "chains kept at each step; particles has 8 unless told otherwise", func(s *Settings) any { return &s.Beams },
 		func(s Settings) string { return within(s.Beams, 1, MostChains) }},
 	{"rollouts", Searching, "next steps sampled for each chain", func(s *Settings) any { return &s.Rollouts },
 		func(s Settings) string { return within(s.Rollouts, 1, 100) }},
@@ -138,7 +138,7 @@ var allSettings = []Setting{
 		func(s Settings) string { return within(s.MaxStepTokens, 1, MostTokens) }},
 	{"searches", Searching, "most independent searches", func(s *Settings) any { return &s.Searches },
 		func(s Settings) string { return within(s.Searches, 1, MostChains) }},
-	{"pick", Searching, "best, vote or weighted; cross-beam votes unless told otherwise", func(s *Settings) any { return &s.Pick },
+	{"pick", Searching, "best, vote or weighted; cross-beam votes, and particles weighs, unless told otherwise", func(s *Settings) any { return &s.Pick },
 		func(s Settings) string { return oneOf(s.Pick, Best, Vote, Weighted) }},
 
 	{"judge_weight", Scoring, "weight of C against P, from 0 to 1", func(s *Settings) any { return &s.JudgeWeight },

@@ -12,8 +12,9 @@ import (
 // whose answer equals its own. Later ballots therefore never regroup earlier ones
 // or change a group's answer, and a vote that stops early is a prefix of the full one.
 type tally struct {
-	chains []Chain
-	groups []*answerGroup // oldest first
+	chains   []Chain
+	groups   []*answerGroup // oldest first
+	bestWins bool           // as [method] has it
 }
 
 // An answerGroup is the chains that give one answer.
@@ -44,11 +45,11 @@ func (a *attempt) cast(ctx context.Context, t *tally, chains []Chain) error {
 		return err
 	}
 	for i, c := range chains {
-		if a.problem.Voices != nil {
+		if chains[i].Draws = nil; a.problem.Voices != nil {
 			chains[i].Voices = a.problem.Voices(c)
 		}
 	}
-	t.chains = append(t.chains, chains...)
+	t.chains, t.bestWins = append(t.chains, chains...), a.method.bestWins
 
 	var joined []*answerGroup // in the order of the chains' scores
 	votes := map[*answerGroup]float64{}
@@ -112,6 +113,8 @@ func (t *tally) result() Result {
 	finished, unfinished := partition(slices.SortedStableFunc(slices.Values(t.chains), byScore), Chain.finished)
 	result := Result{Status: NoAnswer, Chains: append(append([]Chain{}, finished...), unfinished...)}
 	switch {
+	case len(t.groups) > 0 && t.bestWins:
+		result.Status, result.Chain = Answered, finished[slices.IndexFunc(finished, func(c Chain) bool { return c.Answer != "" })]
 	case len(t.groups) > 0:
 		result.Status, result.Chain = Answered, slices.MinFunc(t.groups, byStanding).chain
 	case len(finished) > 0:

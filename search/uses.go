@@ -36,6 +36,19 @@ func (m Method) Defaults() Settings {
 // WithPreferences returns the settings with the method's own defaults, where it has any.
 func (s Settings) WithPreferences() Settings { return s.with(s.Method.entry().prefers) }
 
+// SwitchedFrom returns settings that were another method's, with this method's default for each
+// that either method prefers and that was not chosen, by its name in JSON.
+func (s Settings) SwitchedFrom(other Method, chosen func(name string) bool) Settings {
+	defaults := s.Method.Defaults()
+	for _, setting := range allSettings {
+		own, others := s.Method.entry().prefers[setting.Name], other.entry().prefers[setting.Name]
+		if own != others && !chosen(setting.Name) {
+			setting.in(&s).Set(setting.in(&defaults))
+		}
+	}
+	return s
+}
+
 func (s Settings) with(values map[string]any) Settings {
 	for _, setting := range allSettings {
 		if value, ok := values[setting.Name]; ok {

@@ -2,7 +2,7 @@ package search
 
 import "context"
 
-// voteOfSamples is self-consistency.
+// voteOfSamples is self-consistency, and with a scorer the weighted vote and best-of-n.
 func (a *attempt) voteOfSamples(ctx context.Context) (Result, error) {
 	return a.sampleAndVote(ctx, a.Settings.Samples)
 }
@@ -21,15 +21,7 @@ func (a *attempt) sampleAndVote(ctx context.Context, samples int) (Result, error
 		draws[i] = draw{parent: i % prompts, rollout: i / prompts}
 	}
 	return a.voteInWaves(ctx, len(draws), func(from, to int) ([]Chain, error) {
-		chains, err := a.sampleFromPrompts(ctx, draws[from:to])
-		if err != nil {
-			return nil, err
-		}
-		a.observe(place{}, chains, chains)
-		for i := range chains {
-			chains[i].Draws = nil
-		}
-		return chains, nil
+		return a.sampleFromPrompts(ctx, draws[from:to])
 	})
 }
 
@@ -39,6 +31,9 @@ func (a *attempt) voteInWaves(ctx context.Context, n int, wave func(from, to int
 	var t tally
 	for from := 0; ; {
 		to := from + t.needs(a.Settings, n-from, 1)
+		if a.Settings.Method.Uses("margin") {
+			to = from + a.needsForMargin(&t, n-from)
+		}
 		if to == from {
 			return t.result(), nil
 		}
@@ -49,6 +44,10 @@ func (a *attempt) voteInWaves(ctx context.Context, n int, wave func(from, to int
 		if err := a.castEach(ctx, &t, chains); err != nil {
 			return Result{}, err
 		}
+		for i := range chains {
+			chains[i].Reading = Reading{} // which the result has
+		}
+		a.observe(place{}, chains, chains)
 		from = to
 	}
 }
