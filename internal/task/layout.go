@@ -1,10 +1,12 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
+	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -117,4 +119,40 @@ func docstring(text string) string {
 	body := strings.TrimRight(text, `"`)
 	lastQuotes := strings.Repeat(`\"`, len(text)-len(body))
 	return `"""` + strings.NewReplacer(`\`, `\\`, `"""`, `\"\"\"`, "\x00", `\x00`).Replace(body) + lastQuotes + `"""`
+}
+
+// A Verdict names a wording of the question that the judge is asked about each step.
+type Verdict string
+
+// The wordings.
+const (
+	LongVerdict  Verdict = "long"  // four lines, as in the paper
+	ShortVerdict Verdict = "short" // one line, so fewer rows for each candidate
+)
+
+// Each ends at the bracket, so that the next token is the verdict.
+var verdictQuestions = map[Verdict][]string{
+	LongVerdict:  {"Is the step above correct?", "(A) correct", "(B) incorrect", "Verdict: ("},
+	ShortVerdict: {"Step (A) correct or (B) incorrect? ("},
+}
+
+func (v Verdict) lines() ([]string, error) {
+	lines, ok := verdictQuestions[cmp.Or(v, LongVerdict)]
+	if !ok {
+		return nil, badinput.Option("verdict", "must be one of [long short], not %q", v)
+	}
+	return lines, nil
+}
+
+// Reply words a chain for a reader who has not seen its prompt. Prose stays as it is.
+// A program is made whole, and followed by its answer if it gave one.
+func (r *Reader) Reply(c search.Chain) string {
+	if !r.layout.isProgram() {
+		return c.Text()
+	}
+	text := "```python\n" + prefixed("", r.layout.header+c.Text()) + "```\n"
+	if c.Answer != "" {
+		text += fmt.Sprintf(layouts[search.CoT].closing, c.Answer)
+	}
+	return text
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/stepbeam/stepbeam/internal/text/language"
+	"github.com/stepbeam/stepbeam/internal/text/records"
 )
 
 var (
@@ -46,4 +47,35 @@ func hasDecimalComma(lang string) bool {
 		decimalCommas.Store(lang, has)
 	}
 	return has == true
+}
+
+// MayHaveDecimalCommas reports whether a record's fields are split as spreadsheets split them where the comma is the decimal mark.
+func MayHaveDecimalCommas(r records.Record) bool {
+	return r.Separator() == ';' || r.Separator() == '\t'
+}
+
+var englishNumber = regexp.MustCompile(`^(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$`)
+
+// AmbiguousMark returns the first question with no language whose gold, like 2,125, has another value where the comma
+// is the decimal mark, and why that is an error. It is none if the golds that fit only one format all fit English.
+func AmbiguousMark(questions []Question) (doubtful Question, err error) {
+	var anyEnglish, anyLocal bool
+	for _, q := range questions {
+		if !q.MayHaveDecimalComma || q.Lang != "" || len(q.Options) > 0 {
+			continue
+		}
+		for _, number := range figures.FindAllString(FinalAnswer(q.Gold), -1) {
+			english, local := englishNumber.MatchString(number), localNumber.MatchString(number)
+			anyEnglish = anyEnglish || english && !local
+			anyLocal = anyLocal || local && !english && strings.ContainsAny(number, ".,")
+			if err == nil && groupedOrDecimal.MatchString(number) {
+				doubtful, err = q, fmt.Errorf("the answer %s is one number in English and another where the comma is the decimal mark; "+
+					"state the questions' language, as in --lang en, or write %s%s, or for the decimal %[2]s.%[3]s0", number, number[:len(number)-4], number[len(number)-3:])
+			}
+		}
+	}
+	if anyEnglish && !anyLocal {
+		return Question{}, nil
+	}
+	return doubtful, err
 }
