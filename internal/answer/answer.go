@@ -43,7 +43,7 @@ type Kind struct {
 }
 
 // A Rule reads and compares the answers to one question. It is safe for
-// concurrent use.
+// concurrent use. Where it reads no answer, it returns "".
 type Rule interface {
 	// FromProse reads the answer that a whole prose chain or output states.
 	FromProse(text string) (answer string, ok bool)

@@ -42,7 +42,7 @@ func (r choiceRule) FromProse(text string) (string, bool) {
 	alone := func(line string) bool {
 		return !listing && (m.whole(line) != noOption || r.foreign && m.whole(r.gloss(tidy(line))) != noOption)
 	}
-	choiceForm := form{dialect: r.dialect, cut: wholeLine, alone: alone, stressed: func(span, _ string) bool { return alone(span) }, concluded: complement}
+	choiceForm := form{dialect: r.dialect, cut: whole, alone: alone, stressed: func(span, _ string) bool { return alone(span) }, concluded: complement}
 	for statement, l := range choiceForm.statements(text) {
 		m.writtenIn = &l
 		index := m.stated(tidy(statement))

@@ -36,10 +36,11 @@ var (
 func (r dateRule) FromProse(text string) (string, bool) {
 	isDate := func(s string) bool { return soleDate(r.isoDates(s, r.first)) != "" }
 	dateForm := form{
-		dialect:  r.dialect,
-		cut:      wholeLine,
-		alone:    isDate,
-		stressed: func(span, _ string) bool { return isDate(span) },
+		dialect:   r.dialect,
+		cut:       whole,
+		concluded: whole,
+		alone:     isDate,
+		stressed:  func(span, _ string) bool { return isDate(span) },
 	}
 	for statement, l := range dateForm.statements(plainScript(r.ownText(text))) {
 		s := strings.Join(strings.Fields(r.englishConnectives(r.isoDates(tidy(statement), l))), " ")

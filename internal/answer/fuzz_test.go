@@ -40,7 +40,7 @@ func FuzzAnswers(f *testing.F) {
 		// Under -race a pool drops some of what it is given, so each match of a pattern may allocate afresh.
 		testkit.LimitAllocation(t, 96<<20+4096*len(options+text+other))
 		rule := ruleIn(spoken, of, strings.FieldsFunc(options, func(r rune) bool { return r == '|' })...)
-		answer.ConcludesIn(text, strings.Fields(spoken)...)
+		answer.Concludes(text, strings.Fields(spoken)...)
 		answer.LanguagesShown(text)
 		answer.Infer(func(yield func(string, []string) bool) {
 			_ = yield(text, nil) && yield(other, strings.Split(options, "|"))

@@ -38,7 +38,7 @@ func TestEveryCueIsRead(t *testing.T) {
 			runsOn := "\n" + cues.Question + " 5\n" + lead + "7"
 			checkReads(t, ruleIn(code, answer.Numbers).FromProse, map[string]string{lead + "18\n2 + 3": "18", lead + "18" + runsOn: "18"})
 			checkReads(t, ruleIn(code, answer.Letters, "x", "y").FromProse, map[string]string{lead + "A": "A", lead + "(b) y": "B"})
-			if !answer.ConcludesIn(lead+"18\n", code) || answer.ConcludesIn(lead+"\n", code) || answer.ConcludesIn(cues.Opening, code) {
+			if !answer.Concludes(lead+"18\n", code) || answer.Concludes(lead+"\n", code) || answer.Concludes(cues.Opening, code) {
 				t.Errorf("%q does not conclude just when an answer follows", lead)
 			}
 		}
@@ -282,8 +282,8 @@ func TestConcludesIn(t *testing.T) {
 		"Die Antwort lautet also:": false, "Schritt 1: Sie hat 16.": false, "Um die Antwort zu finden, addiere 5.": false,
 		"答案是多少？": false, "答案是：": false, "解答：先算鸡蛋。": false, "उत्तर दिशा में 5 किमी": false, "Réponse : 18": false,
 	} {
-		if got := answer.ConcludesIn(line, "de", "zh", "hi"); got != want {
-			t.Errorf("ConcludesIn(%q) = %v", line, got)
+		if got := answer.Concludes(line, "de", "zh", "hi"); got != want {
+			t.Errorf("Concludes(%q) = %v", line, got)
 		}
 	}
 }

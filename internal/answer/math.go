@@ -60,10 +60,11 @@ func (r mathRule) find(text string) (string, bool) {
 		return expression(contents)
 	}
 	mathForm := form{
-		dialect:  r.dialect,
-		cut:      wholeLine,
-		alone:    isFormula,
-		stressed: func(span, _ string) bool { return isFormula(span) && !numberedTitle.MatchString(span) },
+		dialect:   r.dialect,
+		cut:       whole,
+		concluded: whole,
+		alone:     isFormula,
+		stressed:  func(span, _ string) bool { return isFormula(span) && !numberedTitle.MatchString(span) },
 	}
 	marked := false
 	for statement := range mathForm.markedStatements(text) {

@@ -57,13 +57,11 @@ func (m *menu) byText(s string) int {
 		return noOption
 	}
 	bare := unwrap(s)
-	for _, equal := range []func(option string) bool{
-		func(option string) bool { return option == bare },
-		func(option string) bool { return strings.EqualFold(option, s) },
-	} {
-		if index := m.only(func(i int) bool { return equal(strings.TrimSpace(m.options[i])) }); index != noOption {
-			return index
-		}
+	if index := m.only(func(i int) bool { return strings.TrimSpace(m.options[i]) == bare }); index != noOption {
+		return index
+	}
+	if index := m.only(func(i int) bool { return strings.EqualFold(strings.TrimSpace(m.options[i]), s) }); index != noOption {
+		return index
 	}
 	if m.keys == nil {
 		for i := range m.options {

@@ -39,35 +39,24 @@ type form struct {
 	// the types that read an answer only at a statement's start.
 	direct func(statement string) bool
 	// concluded returns the part of a concluding sentence that may be its answer.
-	// It is nil if all of it may.
 	concluded func(sentence string) string
 }
 
-// wholeLine is the cut of the types that find the end of an answer themselves.
-func wholeLine(line string) string { return line }
-
-// anyForm is for where the type is not known.
-func (d *dialect) anyForm() form {
-	return form{
-		dialect: d,
-		cut:     wholeLine,
-		alone:   d.standsAlone,
-		stressed: func(span, _ string) bool {
-			_, isVerdict := verdictRule{d, true}.FromValue(span)
-			return isVerdict || d.isFigure(span) || soleLetter(tidy(span)) != noOption || soleDate(span) != ""
-		},
-	}
-}
+// whole is the cut, or the concluded, of the types that find the end of an answer themselves.
+func whole(text string) string { return text }
 
 // Concludes reports whether line states the final answer, of any type, so that
 // a prose chain ends with it. That takes a strong marker ("the answer is",
 // "Answer:", \boxed or "####") with something after it: other labels also start
-// ordinary steps.
-func Concludes(line string) bool { return ConcludesIn(line) }
-
-// ConcludesIn is [Concludes] for prose in other languages, which are as for [Kind.RuleIn].
-func ConcludesIn(line string, languages ...string) bool {
-	for statement := range dialectOf(languages).anyForm().markedStatements(plainScript(withPlainMarkers(line))) {
+// ordinary steps. languages are as for [Kind.RuleIn].
+func Concludes(line string, languages ...string) bool {
+	d := dialectOf(languages)
+	ofAnyType := func(span, _ string) bool {
+		_, isVerdict := verdictRule{d, true}.FromValue(span)
+		return isVerdict || d.isFigure(span) || soleLetter(tidy(span)) != noOption || soleDate(span) != ""
+	}
+	anyForm := form{dialect: d, cut: whole, alone: d.standsAlone, stressed: ofAnyType, concluded: whole}
+	for statement := range anyForm.markedStatements(plainScript(withPlainMarkers(line))) {
 		if hasWord(firstSentence(statement)) || symbolSentence.MatchString(statement) {
 			return true
 		}
@@ -133,11 +122,7 @@ func (f form) statements(text string) iter.Seq2[string, locale] {
 				return
 			}
 		}
-		sentence := conclusion(text)
-		if f.concluded != nil {
-			sentence = f.concluded(sentence)
-		}
-		if sentence != "" && f.markers(sentence) == nil {
+		if sentence := f.concluded(conclusion(text)); sentence != "" && f.markers(sentence) == nil {
 			yield(sentence, f.first)
 		}
 	}
@@ -187,10 +172,7 @@ func (f form) statementAfter(marker, rest string) string {
 		}
 		// One whole sentence that ends the output is no solution.
 		if sentence := lastSentence(below); isFinished(sentence) && sentence == strings.TrimSpace(next) {
-			if f.concluded != nil {
-				return f.concluded(sentence)
-			}
-			return sentence
+			return f.concluded(sentence)
 		}
 	}
 	return f.cut(line)

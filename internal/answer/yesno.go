@@ -49,8 +49,9 @@ func (r verdictRule) FromProse(text string) (string, bool) {
 	text = plainScript(r.ownText(text))
 	opening := r.opening(text)
 	verdictForm := form{
-		dialect: r.dialect,
-		cut:     wholeLine,
+		dialect:   r.dialect,
+		cut:       whole,
+		concluded: whole,
 		alone: func(line string) bool {
 			verdict, rest := r.cutVerdict(line, r.first)
 			return verdict != "" && !hasWord(rest) && !strings.Contains(rest, "?")

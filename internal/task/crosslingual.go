@@ -56,8 +56,8 @@ func questionLabels(langs []string) (labels []string) {
 }
 
 // asking returns a question under its label, and a line of cues.
-func asking(native, question string, cues ...string) string {
-	return language.CuesOf(native).Question + " " + question + "\n" + sentences(cues...)
+func asking(native, question, cues string) string {
+	return language.CuesOf(native).Question + " " + question + "\n" + cues
 }
 
 func sentences(some ...string) string {
@@ -79,38 +79,34 @@ func (p *Prompter) stepwiseCue(target string) string {
 
 func opening(target string) string { return language.CuesOf(target).Opening + "\n" }
 
+// afterShots asks a question with some cues, after asking the examples likewise. reply answers those, and begun starts the model's.
+func (p *Prompter) afterShots(shots []example, native, question, cues, begun string, reply func(example) string) engine.Prompt {
+	var examples []chat.Turn
+	for _, e := range shots {
+		examples = append(examples, chat.Turn{User: asking(native, p.questionIn(e, native), cues), Assistant: reply(e)})
+	}
+	return p.talk.prompt(examples, asking(native, question, cues), begun)
+}
+
 // answering is the prompt of direct.
 func (p *Prompter) answering(shots []example, native, question string) engine.Prompt {
 	cues := language.CuesOf(native)
-	ask := func(question string) string { return asking(native, question, cues.Alone, p.letterCue(native)) }
-	var examples []chat.Turn
-	for _, e := range shots {
-		examples = append(examples, chat.Turn{User: ask(p.questionIn(e, native)), Assistant: cues.Answer + " " + p.statedIn(e, native)})
-	}
-	return p.talk.prompt(examples, ask(question), cues.Answer)
+	reply := func(e example) string { return cues.Answer + " " + p.statedIn(e, native) }
+	return p.afterShots(shots, native, question, sentences(cues.Alone, p.letterCue(native)), cues.Answer, reply)
 }
 
 // solving is the prompt of native-cot and en-cot, and of each language in cross-beam.
 func (p *Prompter) solving(shots []example, native, target, question string) engine.Prompt {
-	ask := func(question string) string { return asking(native, question, p.stepwiseCue(target)) }
-	var examples []chat.Turn
-	for _, e := range shots {
-		examples = append(examples, chat.Turn{User: ask(p.questionIn(e, native)), Assistant: p.solutionIn(e, target)})
-	}
-	return p.talk.prompt(examples, ask(question), opening(target))
+	reply := func(e example) string { return p.solutionIn(e, target) }
+	return p.afterShots(shots, native, question, p.stepwiseCue(target), opening(target), reply)
 }
 
 // translating is the first turn of translate-en. The second is a new conversation, which never sees the original.
 func (p *Prompter) translating(shots []example, q dataset.Question, question string) ([]engine.Prompt, *search.Prelude) {
 	const lead = "Translation:"
-	ask := func(question string) string {
-		return asking(q.Lang, question, fmt.Sprintf("Translate all of this from %s into English. Do not answer it.", language.Name(q.Lang)))
-	}
-	var examples []chat.Turn
-	for _, e := range shots {
-		examples = append(examples, chat.Turn{User: ask(p.questionIn(e, q.Lang)), Assistant: lead + " " + p.questionIn(e, language.English)})
-	}
-	return []engine.Prompt{p.talk.prompt(examples, ask(question), lead)}, &search.Prelude{
+	cue := fmt.Sprintf("Translate all of this from %s into English. Do not answer it.", language.Name(q.Lang))
+	reply := func(e example) string { return lead + " " + p.questionIn(e, language.English) }
+	return []engine.Prompt{p.afterShots(shots, q.Lang, question, cue, lead, reply)}, &search.Prelude{
 		Stop: afterParagraphOf(len(nonBlankLines(question))),
 		Then: func(_ int, translation string) engine.Prompt {
 			return p.solvingTranslated(shots, translation, q.Options)
@@ -182,20 +178,14 @@ func (p *Prompter) debating(shots []example, native, question string) engine.Pro
 	for i, lang := range experts {
 		cast = append(cast, fmt.Sprintf("Expert %d's mother tongue is %s.", i+1, language.Name(lang)))
 	}
-	ask := func(question string) string {
-		return asking(native, question,
-			fmt.Sprintf("Play %d experts who solve this together.", len(experts)), sentences(cast...),
-			"Each takes the first step alone, and writes it in their own mother tongue.",
-			"After every step they compare their work, and each refines their reasoning in their own language.",
-			"They go on step by step until all agree on one answer.",
-			fmt.Sprintf("Start each line with its expert, as in %q.", expertLabel(0, experts[0])),
-			p.letterCue(language.English), fmt.Sprintf("End with a line that holds only %q and the answer.", agreedMarker))
-	}
-	var examples []chat.Turn
-	for _, e := range shots {
-		examples = append(examples, chat.Turn{User: ask(p.questionIn(e, native)), Assistant: p.debateOf(e, experts)})
-	}
-	return p.talk.prompt(examples, ask(question), stepHeading(0))
+	cues := sentences(
+		fmt.Sprintf("Play %d experts who solve this together.", len(experts)), sentences(cast...),
+		"Each takes the first step alone, and writes it in their own mother tongue.",
+		"After every step they compare their work, and each refines their reasoning in their own language.",
+		"They go on step by step until all agree on one answer.",
+		fmt.Sprintf("Start each line with its expert, as in %q.", expertLabel(0, experts[0])),
+		p.letterCue(language.English), fmt.Sprintf("End with a line that holds only %q and the answer.", agreedMarker))
+	return p.afterShots(shots, native, question, cues, stepHeading(0), func(e example) string { return p.debateOf(e, experts) })
 }
 
 func expertLabel(i int, lang string) string {

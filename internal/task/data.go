@@ -76,11 +76,14 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 	if err != nil {
 		return data, err
 	}
-	droppedNotes, err := dropped.check(t.Answer.Type, data)
-	if err != nil {
-		return data, err
+	for _, q := range dropped {
+		if _, sure := q.HasPlaceholder(); !sure && t.Answer.Type == answer.Texts { // the other golds leave it in doubt
+			return data, data.Errorf(q, "%q may be the answer, or mean that there is none; give --answer-type text if it is the answer, or else empty the cell", q.Gold)
+		}
 	}
-	notes = append(notes, droppedNotes...)
+	if len(dropped) > 0 {
+		notes = append(notes, fmt.Sprintf("%q is read as no answer, first in question %s", dropped[0].Gold, dropped[0].ID))
+	}
 	ungraded := 0
 	for _, q := range data.Questions {
 		if q.Gold == "" {
@@ -124,28 +127,13 @@ func (t *Task) goldsAgree(q, english dataset.Question) bool {
 	})
 }
 
-// placeholders are the questions whose golds, such as N/A, stand for none, as the file has them.
-type placeholders []dataset.Question
-
-// dropPlaceholders empties such golds, before they can sway the inference of a type.
-func (t *Task) dropPlaceholders(questions []dataset.Question) (dropped placeholders) {
+// dropPlaceholders empties the golds, such as N/A, that stand for none, before they can sway
+// the inference of a type. It returns their questions as the file has them.
+func (t *Task) dropPlaceholders(questions []dataset.Question) (dropped []dataset.Question) {
 	for i, q := range questions {
 		if has, sure := q.HasPlaceholder(); sure || has && t.Answer.Type != answer.Texts {
 			dropped, questions[i].Gold = append(dropped, q), ""
 		}
 	}
 	return dropped
-}
-
-// check refuses one that could be an answer of the type that the other golds have.
-func (p placeholders) check(kind answer.Type, data dataset.Dataset) (notes []string, _ error) {
-	for _, q := range p {
-		if _, sure := q.HasPlaceholder(); !sure && kind == answer.Texts {
-			return nil, data.Errorf(q, "%q may be the answer, or mean that there is none; give --answer-type text if it is the answer, or else empty the cell", q.Gold)
-		}
-	}
-	if len(p) > 0 {
-		notes = append(notes, fmt.Sprintf("%q is read as no answer, first in question %s", p[0].Gold, p[0].ID))
-	}
-	return notes, nil
 }

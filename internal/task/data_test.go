@@ -45,8 +45,7 @@ func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 		testkit.Equal(t, task.Answer, answer.Kind{Type: c.kind, Tolerance: answer.Tolerance{Relative: 1e-6}})
 		testkit.Equal(t, golds(data), c.golds)
 		testkit.Equal(t, data.Notes[0], fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", c.kind))
-		fallback, err := loadEmbedded(c.fallback)
-		testkit.NoError(t, err)
+		fallback := loadEmbedded(c.fallback)
 		testkit.Equal(t, prompter(t, task, "").Prompts(search.Beam, true, data.Questions[0]), prompter(t, fallback, "").Prompts(search.Beam, true, data.Questions[0]))
 	}
 }

@@ -27,7 +27,7 @@ func TestMathInPrograms(t *testing.T) {
 	p := start(t, task, search.PoT)
 	for i, e := range p.examples {
 		q := dataset.Question{Gold: strings.TrimSuffix(strings.TrimPrefix(e.Answer, `$\boxed{`), "}$")}
-		if got, err := p.WithoutPrompts(q).Read(t.Context(), chainOf(p.lessons.solver.shots[i].solution)); err != nil || !isRight(t, p, q, got.Answer) {
+		if got, err := p.WithoutPrompts(q).Read(t.Context(), chainOf(p.solver.shots[i].solution)); err != nil || !isRight(t, p, q, got.Answer) {
 			t.Errorf("got %+v, %v, want %s", got, err, q.Gold)
 		}
 	}

@@ -30,7 +30,7 @@ var translatedLenders = map[answer.Type]string{
 
 // completed returns a copy of the task in a style, with what it lacks taken from
 // the fallback for its type of answer. The style "" is the task's usual one.
-func (t Task) completed(style search.Style, plan Plan) (*Task, error) {
+func (t Task) completed(style search.Style, plan Plan) *Task {
 	t.Style = cmp.Or(style, t.Style)
 	if t.Style == "" && len(t.Examples) > 0 {
 		t.Style = search.CoT
@@ -47,21 +47,14 @@ func (t Task) completed(style search.Style, plan Plan) (*Task, error) {
 	}
 
 	if name, ok := translatedLenders[t.Answer.Type]; ok && plan.shots > 0 {
-		fallback, err := loadEmbedded(name)
-		if err != nil {
-			return nil, err
-		}
-		t.Examples = ownOr(t.Examples, fallback.Examples)
+		t.Examples = ownOr(t.Examples, loadEmbedded(name).Examples)
 	}
 
 	name := fallbacks[t.Answer.Type]
 	if programs && t.Answer.Type == answer.Letters {
 		name = "builtin/aqua.yaml"
 	}
-	fallback, err := loadEmbedded(name)
-	if err != nil {
-		return nil, err
-	}
+	fallback := loadEmbedded(name)
 	t.Style = cmp.Or(t.Style, fallback.Style)
 	own, other := t.Prompts, fallback.Prompts
 	t.Prompts = instructions{
@@ -71,7 +64,7 @@ func (t Task) completed(style search.Style, plan Plan) (*Task, error) {
 	t.Examples = ownOr(t.Examples, fallback.Examples)
 	t.Examples = withBoxes(t.Examples, t.Answer)
 	t.Judge.Programs, t.Judge.Prose = ownOr(t.Judge.Programs, fallback.Judge.Programs), ownOr(t.Judge.Prose, fallback.Judge.Prose)
-	return &t, nil
+	return &t
 }
 
 // withBoxes has each example that answers with an expression state it as the model is to.

@@ -7,6 +7,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/task/chat"
 	"github.com/stepbeam/stepbeam/internal/text/thought"
+	"github.com/stepbeam/stepbeam/search"
 )
 
 // A lesson is what a model is shown before every question.
@@ -14,32 +15,30 @@ type lesson struct {
 	layout      layout
 	instruction string
 	shots       []shot
+	// prompt puts a question and the start of its solution after the lesson.
+	prompt func(question, solution string) engine.Prompt
 }
 
 type shot struct{ question, solution string }
 
-// A frame puts a question and the start of its solution after a lesson.
-type frame func(question, solution string) engine.Prompt
-
-// plain frames a lesson as one text for a base model to continue.
-func (l lesson) plain() frame {
+// newLesson frames a lesson as one text for a base model to continue.
+func newLesson(l layout, instruction string, shots []shot) lesson {
 	var text strings.Builder
-	if l.instruction != "" {
-		text.WriteString(prefixed(l.layout.comment, l.instruction) + "\n")
+	if instruction != "" {
+		text.WriteString(prefixed(l.comment, instruction) + "\n")
 	}
-	put := func(question string) string { return l.layout.ask(question) + l.layout.lead(question) }
-	for _, s := range l.shots {
-		text.WriteString(put(s.question) + s.solution + l.layout.gap)
+	put := func(question string) string { return l.ask(question) + l.lead(question) }
+	for _, s := range shots {
+		text.WriteString(put(s.question) + s.solution + l.gap)
 	}
-	preamble := text.String()
-	return func(question, solution string) engine.Prompt {
-		return engine.Prompt{Parts: []engine.Part{{Text: preamble}, {Text: put(question) + solution}}, Preamble: 1}
-	}
+	return lesson{l, instruction, shots, func(question, solution string) engine.Prompt {
+		return engine.Prompt{Parts: []engine.Part{{Text: text.String()}, {Text: put(question) + solution}}, Preamble: 1}
+	}}
 }
 
 // inChat frames a lesson as a conversation. The instruction opens the user's first
 // turn, since not every template has a system role.
-func (l lesson) inChat(template *chat.Template) (frame, error) {
+func (l *lesson) inChat(template *chat.Template) error {
 	opening := ""
 	if l.instruction != "" {
 		opening = strings.TrimSpace(l.instruction) + "\n\n"
@@ -50,17 +49,21 @@ func (l lesson) inChat(template *chat.Template) (frame, error) {
 		opening = ""
 	}
 	conversation, err := template.Frame(len(turns))
-	return func(question, solution string) engine.Prompt {
+	l.prompt = func(question, solution string) engine.Prompt {
 		return conversation.Prompt(turns, opening+question, l.layout.lead(question)+solution)
-	}, err
+	}
+	return err
 }
 
 // A talk writes the conversations of a [Plan]: in a chat template, or with none as one text.
 type talk map[int]*chat.Frame // by the number of whole turns
 
 func newTalk(template *chat.Template, plan Plan) (_ talk, err error) {
-	t := talk{}
-	for _, turns := range plan.exampleTurns() {
+	t, counts := talk{}, []int{plan.shots}
+	if plan.is(search.Restating) { // two turns for each example, and then the question's first
+		counts = []int{2 * plan.shots, 2*plan.shots + 1}
+	}
+	for _, turns := range counts {
 		if t[turns], err = template.Frame(turns); err != nil {
 			return nil, err
 		}
@@ -95,7 +98,7 @@ const (
 
 // Think has every chain start with a thought, in the template that [Prompter.Chat] was given. It
 // returns the marks, which the model must be able to read and write as text.
-func (p *Prompter) Think(generator *chat.Template) (_ thought.Marks, err error) {
+func (p *Prompter) Think(generator *chat.Template) (thought.Marks, error) {
 	marks, thinks := generator.Marks()
 	switch {
 	case !thinks:
@@ -106,6 +109,5 @@ func (p *Prompter) Think(generator *chat.Template) (_ thought.Marks, err error) 
 		return marks, badinput.Errorf("a model thinks in prose, so --think search needs --style cot, not %s", p.Style)
 	}
 	p.opening = marks.Open + marks.Lead
-	p.solver, err = p.lessons.solver.inChat(generator.Thinking())
-	return marks, err
+	return marks, p.solver.inChat(generator.Thinking())
 }

@@ -96,8 +96,15 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 			notes = append(notes, doubt)
 		}
 	}
-	if q, err := t.findGoldInDoubt(questions); err != nil {
-		return nil, errorf(q, "%w", err)
+	var doubtful dataset.Question // whose gold the others leave in doubt
+	switch t.Answer.Type {
+	case answer.Letters:
+		doubtful, err = chooseLetterOrText(questions)
+	case answer.Numbers, answer.Math:
+		doubtful, err = dataset.AmbiguousMark(questions)
+	}
+	if err != nil {
+		return nil, errorf(doubtful, "%w", err)
 	}
 	textOrIndex, mayBeIndexes := dataset.TextOrIndex(questions)
 	for i, q := range questions {
@@ -126,17 +133,6 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 }
 
 const stateTheBase = "if it is an option's number, say how they are counted: --answer-is index-from-0 or --answer-is index-from-1"
-
-// findGoldInDoubt returns a question whose gold the others leave in doubt, with the reason.
-func (t *Task) findGoldInDoubt(questions []dataset.Question) (dataset.Question, error) {
-	switch t.Answer.Type {
-	case answer.Letters:
-		return chooseLetterOrText(questions)
-	case answer.Numbers, answer.Math:
-		return dataset.AmbiguousMark(questions)
-	}
-	return dataset.Question{}, nil
-}
 
 // chooseLetterOrText reads a gold that is one option's letter and another's text, as C is among
 // programming languages, in the way of the other golds. Where they do not tell, it is an error.

@@ -35,8 +35,8 @@ func (t *Task) FindData(langs []string) (found OwnData) {
 		var file dataset.File
 		if file, found.saveIn = t.FindIn(lang, os.Getenv("STEPBEAM_DATA"), stored); file.Path == "" {
 			found.Missing = append(found.Missing, lang)
-		} else if !slices.Contains(found.Files, file) {
-			found.Files = append(found.Files, file)
+		} else {
+			found.Files = appendNew(found.Files, file)
 		}
 	}
 	return found

@@ -20,8 +20,7 @@ import (
 // A Prompter builds the problems for a task's questions in one style, and reads the answers.
 type Prompter struct {
 	*Reader
-	lessons               struct{ solver, judge, direct lesson }
-	solver, judge, direct frame
+	solver, judge, direct lesson
 	verdictQuestion       []string
 	opening               string // of every chain
 
@@ -76,10 +75,7 @@ func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompt
 	if err != nil {
 		return nil, err
 	}
-	t, err = t.completed(style, plan)
-	if err != nil {
-		return nil, err
-	}
+	t = t.completed(style, plan)
 	reader, err := NewReader(t.Answer, t.Style)
 	if err != nil {
 		return nil, err
@@ -87,28 +83,29 @@ func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompt
 	reader.Plan = plan
 	p, l := &Prompter{Reader: reader, verdictQuestion: verdictQuestion, examples: t.Examples, subject: t.Subject}, reader.layout
 	instruction := map[search.Style]string{search.PAL: t.Prompts.PAL, search.PoT: t.Prompts.PoT, search.CoT: t.Prompts.CoT}[t.Style]
-	solver, judge, alone := lesson{l, instruction, nil}, lesson{l, t.Prompts.Judge, nil}, lesson{direct, t.Prompts.Direct, nil}
+	var solved, alone, verdicts []shot
 
 	for _, e := range t.Examples {
 		question, stated := p.worded(e.Question, e.Options), p.stated(e)
 		if solution := l.solved(e, stated); solution != "" {
-			solver.shots = append(solver.shots, shot{question, solution})
+			solved = append(solved, shot{question, solution})
 		}
-		alone.shots = append(alone.shots, shot{question, fmt.Sprintf(direct.closing, stated)})
+		alone = append(alone, shot{question, fmt.Sprintf(direct.closing, stated)})
 	}
 	judged, lacking, otherStyle := t.Judge.Prose, "prose", search.PAL
 	if l.isProgram() {
 		judged, lacking, otherStyle = t.Judge.Programs, "a program", search.CoT
 	}
-	if len(solver.shots) == 0 && len(t.Examples) > 0 && !plan.Active() {
+	if len(solved) == 0 && len(t.Examples) > 0 && !plan.Active() {
 		return nil, badinput.Errorf("no example for %s has %s; use --style %s, or write some in a task file", t.Name, lacking, otherStyle)
 	}
 	for _, e := range judged {
-		judge.shots = append(judge.shots, shot{p.worded(e.Question, e.Options), l.judged(e, verdictQuestion)})
+		verdicts = append(verdicts, shot{p.worded(e.Question, e.Options), l.judged(e, verdictQuestion)})
 	}
 
-	p.lessons.solver, p.lessons.judge, p.lessons.direct = solver, judge, alone
-	p.solver, p.judge, p.direct = solver.plain(), judge.plain(), alone.plain()
+	p.solver = newLesson(l, instruction, solved)
+	p.judge = newLesson(l, t.Prompts.Judge, verdicts)
+	p.direct = newLesson(direct, t.Prompts.Direct, alone)
 	return p, nil
 }
 
@@ -118,11 +115,11 @@ func (p *Prompter) Chat(generator, judge *chat.Template) error {
 	if generator != nil && p.Plan.Active() {
 		p.talk, errs[0] = newTalk(generator, p.Plan)
 	} else if generator != nil {
-		p.solver, errs[0] = p.lessons.solver.inChat(generator)
-		p.direct, errs[1] = p.lessons.direct.inChat(generator)
+		errs[0] = p.solver.inChat(generator)
+		errs[1] = p.direct.inChat(generator)
 	}
 	if judge != nil {
-		p.judge, errs[2] = p.lessons.judge.inChat(judge)
+		errs[2] = p.judge.inChat(judge)
 	}
 	return cmp.Or(errs[:]...)
 }
@@ -131,21 +128,21 @@ func (p *Prompter) Chat(generator, judge *chat.Template) error {
 func (p *Prompter) Problem(q dataset.Question) search.Problem {
 	problem, question := p.WithoutPrompts(q), p.worded(q.Text, q.Options)
 	problem.Judge = func(c search.Chain) (engine.Prompt, error) {
-		return p.judge(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
+		return p.judge.prompt(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
 	}
 	if p.Plan.Active() {
 		p.wordAcross(&problem, q)
 		return problem
 	}
-	problem.Prompts, problem.Opening = []engine.Prompt{p.solver(question, "")}, p.opening
-	problem.Direct.Prompts = []engine.Prompt{p.direct(question, "")}
+	problem.Prompts, problem.Opening = []engine.Prompt{p.solver.prompt(question, "")}, p.opening
+	problem.Direct.Prompts = []engine.Prompt{p.direct.prompt(question, "")}
 	if p.Kind.Type == answer.Letters && len(q.Options) > 0 {
 		choices := make([]search.Choice, len(q.Options))
 		for i := range choices {
 			choices[i] = search.Choice{Label: strings.ToLower(answer.Letter(i)), Answer: search.Answer(answer.Letter(i))}
 		}
 		problem.Choose = func(_ search.Chain, value string) (engine.Prompt, []search.Choice, error) {
-			return p.direct(question+"\nA calculation gives: "+value, " ("), choices, nil
+			return p.direct.prompt(question+"\nA calculation gives: "+value, " ("), choices, nil
 		}
 	}
 	return problem
@@ -161,15 +158,13 @@ func (p *Prompter) shownToJudge(c search.Chain) string {
 
 // worded returns a question with its options.
 func (p *Prompter) worded(question string, options []string) string {
-	lines := []string{strings.TrimSpace(question)}
+	text := strings.TrimSpace(question)
 	if p.Kind.Type == answer.Letters {
-		for i, option := range options {
-			lines = append(lines, label(answer.Letter(i))+" "+option)
-		}
+		text += optionLines(options)
 	} else if len(options) > 0 {
-		lines = append(lines, "Options: "+strings.Join(options, "; "))
+		text += "\nOptions: " + strings.Join(options, "; ")
 	}
-	return records.WithUnixBreaks(strings.Join(lines, "\n"))
+	return records.WithUnixBreaks(text)
 }
 
 // stated returns an example's answer as the model is to write it.

@@ -48,8 +48,7 @@ func TestEveryExampleComesToItsAnswer(t *testing.T) {
 	files, err := fs.Glob(embedded, "*/*.yaml")
 	testkit.NoError(t, err)
 	for _, name := range slices.DeleteFunc(files, func(name string) bool { return name == "builtin/custom.yaml" }) {
-		task, err := loadEmbedded(name)
-		testkit.NoError(t, err)
+		task := loadEmbedded(name)
 		styles := []search.Style{search.CoT}
 		if task.Style == search.PAL {
 			styles = append(styles, search.PAL, search.PoT)
@@ -61,7 +60,7 @@ func TestEveryExampleComesToItsAnswer(t *testing.T) {
 			p := start(t, task, style)
 			for i, e := range task.Examples {
 				q := dataset.Question{Text: e.Question, Options: e.Options, Gold: e.Answer}
-				solution, alone := p.lessons.solver.shots[i].solution, p.lessons.direct.shots[i].solution
+				solution, alone := p.solver.shots[i].solution, p.direct.shots[i].solution
 				if got, err := p.Problem(q).Read(t.Context(), chainOf(solution)); err != nil || !isRight(t, p, q, got.Answer) {
 					t.Errorf("%s in %s: got %+v, %v, want %s from:\n%s", name, style, got, err, e.Answer, solution)
 				}
@@ -149,7 +148,7 @@ func TestPrompts(t *testing.T) {
 	} {
 		p := prompter(t, small(t), style)
 		got := p.Prompts(search.Beam, true, dataset.Question{Text: " Q\r\nR\n"})
-		if got.Generator != p.layout.comment+p.lessons.solver.instruction+"\n\n"+want.Generator || !strings.HasSuffix(got.Judge, want.Judge) {
+		if got.Generator != p.layout.comment+p.solver.instruction+"\n\n"+want.Generator || !strings.HasSuffix(got.Judge, want.Judge) {
 			t.Errorf("%s: got %q, want them to end in %q", style, got, want)
 		}
 		direct := Prompts{Generator: "Answer each word problem with a number alone.\n\nQuestion: 2 + 3?\nThe answer is 5.\n\nQuestion: Q\nThe answer is"}

@@ -1,6 +1,8 @@
 package task
 
 import (
+	"slices"
+
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -15,22 +17,17 @@ type Prompts struct {
 // Prompts returns what a method's models see of some questions: every different prompt
 // of the generator's, and if it is judged, the judge's for the first.
 func (p *Prompter) Prompts(method search.Method, judged bool, questions ...dataset.Question) (prompts Prompts) {
-	seen := map[string]bool{}
-	add := func(text string) {
-		if len(seen) == 0 {
-			prompts.Generator = text
-		} else if !seen[text] {
-			prompts.Further = append(prompts.Further, text)
-		}
-		seen[text] = true
-	}
+	var texts []string
 	for _, q := range questions {
 		problem := p.Problem(q).For(method)
 		for start, prompt := range problem.Prompts {
-			if add(prompt.String() + problem.Opening); problem.Prelude != nil {
-				add(problem.Prelude.Then(start, "{first reply}").String())
+			if texts = appendNew(texts, prompt.String()+problem.Opening); problem.Prelude != nil {
+				texts = appendNew(texts, problem.Prelude.Then(start, "{first reply}").String())
 			}
 		}
+	}
+	if len(texts) > 0 {
+		prompts.Generator, prompts.Further = texts[0], append(prompts.Further, texts[1:]...)
 	}
 	if judged {
 		prompts.Judge = p.JudgePrompt(questions[0])
@@ -58,4 +55,11 @@ func Placeholders(questions []dataset.Question) (placeholders []dataset.Question
 		}
 	}
 	return placeholders
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
 }

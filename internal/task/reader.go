@@ -87,7 +87,7 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	equal := func(_ context.Context, a, b search.Answer) (bool, error) {
 		return ruleOf(0).Equal(string(a), string(b)), nil
 	}
-	concludes := func(line string) bool { return answer.ConcludesIn(line, starts[0], native) }
+	concludes := func(line string) bool { return answer.Concludes(line, starts[0], native) }
 	if r.Kind.Symbolic(q.Options) {
 		equal, concludes = r.agree, answer.Boxes
 	}
@@ -109,7 +109,7 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 			Stops:     direct.stops,
 			Concludes: func(string) bool { return true },
 			Read: func(_ context.Context, c search.Chain) (search.Reading, error) {
-				return reading(ruleOf(0).FromProse(thought.Reply(lead + c.Text()))), nil
+				return readProse(ruleOf(0), lead+c.Text()), nil
 			},
 			Equal: equal,
 		},
@@ -123,19 +123,14 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 		lead = r.Plan.marker(native)
 		r.readLastLine(&problem, append(starts, native), q.Options, ruleOf)
 	}
-	refuseOtherStarts(&problem, len(starts))
-	return problem
-}
-
-// refuseOtherStarts keeps a problem from reading a chain that follows none of its prompts, as one in a damaged trace may.
-func refuseOtherStarts(problem *search.Problem, prompts int) {
 	read := problem.Read
 	problem.Read = func(ctx context.Context, c search.Chain) (search.Reading, error) {
-		if c.Start < 0 || c.Start >= prompts {
-			return search.Reading{}, badinput.Errorf("chain %d follows prompt %d, and the question's prompts are 0 to %d", c.ID, c.Start, prompts-1)
+		if c.Start < 0 || c.Start >= len(starts) { // as in a damaged trace
+			return search.Reading{}, badinput.Errorf("chain %d follows prompt %d, and the question's prompts are 0 to %d", c.ID, c.Start, len(starts)-1)
 		}
 		return read(ctx, c)
 	}
+	return problem
 }
 
 // readLastLine adapts a problem to a model that no examples hold to a format. Such a model may
@@ -175,21 +170,19 @@ var withoutColons = strings.NewReplacer(":", " ", "：", " ")
 // read finds the answer of a whole program, or of a text in prose after its thought.
 func (r *Reader) read(ctx context.Context, options []string, rule answer.Rule, output string) (search.Reading, error) {
 	if !r.layout.isProgram() {
-		return reading(rule.FromProse(thought.Reply(output))), nil
+		return readProse(rule, output), nil
 	}
 	value, err := r.sandbox.Run(ctx, sandbox.Program{Source: output, Result: r.layout.result, LaTeX: r.Kind.Symbolic(options)})
 	if failure, ok := errors.AsType[*sandbox.Error](err); ok {
 		return search.Reading{Failure: failure.Error()}, nil
 	}
 	if found, ok := rule.FromValue(value); ok {
-		return reading(found, ok), err
+		return search.Reading{Answer: search.Answer(found)}, err
 	}
 	return search.Reading{Value: value}, err
 }
 
-func reading(found string, ok bool) search.Reading {
-	if !ok {
-		return search.Reading{}
-	}
+func readProse(rule answer.Rule, output string) search.Reading {
+	found, _ := rule.FromProse(thought.Reply(output))
 	return search.Reading{Answer: search.Answer(found)}
 }

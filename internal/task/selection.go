@@ -121,9 +121,7 @@ func (t *Task) AskedLanguages(value string) (langs []string, _ error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("--lang: %w", err)
 		}
-		if !slices.Contains(langs, lang) {
-			langs = append(langs, lang)
-		}
+		langs = appendNew(langs, lang)
 	}
 	return langs, nil
 }

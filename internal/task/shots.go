@@ -8,7 +8,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/text/language"
-	"github.com/stepbeam/stepbeam/search"
 )
 
 // in returns an example in a language. Its prose is "" if there is none.
@@ -57,13 +56,11 @@ func (p *Prompter) questionIn(e example, lang string) string {
 
 // statedIn returns an example's answer as the model is to write it in a language.
 func (p *Prompter) statedIn(e example, lang string) string {
-	if p.Kind.Type != answer.YesNo && p.Kind.Type != answer.YesNoMaybe {
-		return p.stated(e)
-	}
-	cues := language.CuesOf(lang)
-	verdict, _ := p.Kind.Rule(nil).FromGold(e.Answer)
-	if word, ok := map[string]string{"yes": cues.Yes, "no": cues.No, "maybe": cues.Maybe}[verdict]; ok {
-		return word
+	if p.Kind.Type == answer.YesNo || p.Kind.Type == answer.YesNoMaybe {
+		cues := language.CuesOf(lang)
+		if verdict, ok := p.Kind.Rule(nil).FromGold(e.Answer); ok {
+			return map[string]string{"yes": cues.Yes, "no": cues.No, "maybe": cues.Maybe}[verdict]
+		}
 	}
 	return p.stated(e)
 }
@@ -82,12 +79,4 @@ func (p *Prompter) debateOf(e example, experts []string) string {
 		}
 	}
 	return text.String() + agreedMarker + " " + p.stated(e)
-}
-
-// exampleTurns returns the numbers of whole turns that can come before a question of the plan's.
-func (p Plan) exampleTurns() []int {
-	if p.is(search.Restating) {
-		return []int{2 * p.shots, 2*p.shots + 1}
-	}
-	return []int{p.shots}
 }

@@ -56,7 +56,7 @@ func (t *Task) reordered(q dataset.Question, order []int) dataset.Question {
 	return q
 }
 
-// optionLines is what follows a translated question.
+// optionLines lists options by their letters, to follow a question.
 func optionLines(options []string) (lines string) {
 	for i, option := range options {
 		lines += "\n" + label(answer.Letter(i)) + " " + option

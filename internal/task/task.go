@@ -91,7 +91,7 @@ func Names() []string {
 // Load returns a built-in task by its name, or reads a task file.
 func Load(name string) (*Task, error) {
 	if lower := strings.ToLower(name); slices.Contains(Names(), lower) {
-		return loadEmbedded("builtin/" + lower + ".yaml")
+		return loadEmbedded("builtin/" + lower + ".yaml"), nil
 	}
 	file, err := os.Open(name)
 	if err != nil && !strings.ContainsAny(name, "./") {
@@ -115,12 +115,13 @@ func Load(name string) (*Task, error) {
 	return t, nil
 }
 
-func loadEmbedded(name string) (*Task, error) {
-	data, err := embedded.ReadFile(name)
+func loadEmbedded(name string) *Task {
+	data, unread := embedded.ReadFile(name)
+	t, err := parse(name, data)
 	if err != nil {
-		return nil, err
+		panic(cmp.Or(unread, err)) // the file is part of the program
 	}
-	return parse(name, data)
+	return t
 }
 
 // Text returns the task's file as it was written.

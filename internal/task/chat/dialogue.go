@@ -2,7 +2,6 @@ package chat
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -52,16 +51,12 @@ func (d *Dialogue) Prompt(messages []Message) (engine.Prompt, error) {
 	}
 	contents, begun := turns, ""
 	if last := len(turns) - 1; last%2 == 1 {
-		contents, begun = turns[:last], strings.TrimLeft(turns[last], f.blanks[len(f.blanks)-1].trimLeft)
+		contents, begun = turns[:last], f.begin(turns[last])
 	}
 	if system != "" {
 		contents = slices.Insert(contents, 0, system)
 	}
-	parts := []engine.Part{markup(f.opening)}
-	for i, content := range contents {
-		parts = f.blanks[i].appendFilled(parts, content)
-	}
-	return engine.Prompt{Parts: parts}.Append(begun), nil
+	return engine.Prompt{Parts: f.fill(contents)}.Append(begun), nil
 }
 
 // alternate puts messages in the one order that every template takes: the system's, and then turns that

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,28 +44,36 @@ func (t *Template) Frame(turns int) (_ *Frame, err error) {
 // that of continue_final_message, except that the reply always keeps its trailing white space,
 // and no thought is left open.
 func (f *Frame) Prompt(examples []Turn, question, reply string, further ...Turn) engine.Prompt {
-	if reply == "" {
-		return f.unanswered.fill(examples, further, question)
-	}
-	if trimmed := strings.TrimLeft(reply, f.prefilled.blanks[len(f.prefilled.blanks)-1].trimLeft); trimmed != "" {
-		reply = trimmed
-	}
-	return f.prefilled.fill(examples, further, question).Append(reply)
-}
-
-func (f form) fill(examples, further []Turn, question string) engine.Prompt {
-	parts, blanks := []engine.Part{markup(f.opening)}, f.blanks
+	var contents []string
 	for _, turn := range slices.Concat(examples, further) {
-		parts = blanks[1].appendFilled(blanks[0].appendFilled(parts, turn.User), turn.Assistant)
-		blanks = blanks[2:]
+		contents = append(contents, turn.User, turn.Assistant)
+	}
+	form := f.unanswered
+	if reply != "" {
+		form = f.prefilled
 	}
 	const partsInATurn = 4
-	return engine.Prompt{Parts: blanks[0].appendFilled(parts, question), Preamble: 1 + partsInATurn*len(examples)}
+	prompt := engine.Prompt{Parts: form.fill(append(contents, question)), Preamble: 1 + partsInATurn*len(examples)}
+	if reply == "" {
+		return prompt
+	}
+	return prompt.Append(cmp.Or(form.begin(reply), reply))
 }
 
-func (b blank) appendFilled(parts []engine.Part, content string) []engine.Part {
-	content = strings.TrimRight(strings.TrimLeft(content, b.trimLeft), b.trimRight)
-	return append(parts, engine.Part{Text: content}, markup(b.after))
+// fill puts contents in the first blanks.
+func (f form) fill(contents []string) []engine.Part {
+	parts := []engine.Part{markup(f.opening)}
+	for i, content := range contents {
+		b := f.blanks[i]
+		content = strings.TrimRight(strings.TrimLeft(content, b.trimLeft), b.trimRight)
+		parts = append(parts, engine.Part{Text: content}, markup(b.after))
+	}
+	return parts
+}
+
+// begin returns the start of a reply as the last blank takes it.
+func (f form) begin(reply string) string {
+	return strings.TrimLeft(reply, f.blanks[len(f.blanks)-1].trimLeft)
 }
 
 func markup(text string) engine.Part { return engine.Part{Text: text, Markup: true} }

@@ -58,9 +58,6 @@ type Dataset struct {
 // Hash returns the SHA-256 of one of the files that were read.
 func (d Dataset) Hash(path string) string { return d.hashes[slices.Index(d.Paths, path)] }
 
-// A reader returns the questions in a file.
-type reader func(*file) ([]Question, error)
-
 const (
 	tableLayout    = "table"
 	tooManyOptions = "there are %d options, and the limit is %d"
@@ -73,7 +70,8 @@ func Layouts() []string {
 	return names
 }
 
-func (s Spec) reader() (reader, error) {
+// reader returns what finds the questions in a file.
+func (s Spec) reader() (func(*file) ([]Question, error), error) {
 	if s.Layout == "" || s.Layout == tableLayout {
 		return readTable, nil
 	}

@@ -53,11 +53,7 @@ func (l multilingualLayout) read(f *file) ([]Question, error) {
 		return readTable(f)
 	}
 	f.published = true
-	questions, err := l.parse(f)
-	if err != nil {
-		return nil, explained(err, l.expects)
-	}
-	return questions, nil
+	return f.parseAs(l.parse, l.expects)
 }
 
 func first(scanned iter.Seq2[records.Record, error]) (_ records.Record, ok bool) {

@@ -59,16 +59,16 @@ func (l layout) read(f *file) ([]Question, error) {
 	if !l.tabular && f.columns.NameAny() {
 		return nil, badinput.Errorf("%s: this task reads its publisher's layout, which has no columns to name; %s", f.name, tryCustom)
 	}
-	questions, err := l.parse(f)
-	if err != nil {
-		return nil, explained(err, l.expects)
-	}
-	return questions, nil
+	return f.parseAs(l.parse, l.expects)
 }
 
-// explained adds what a layout expects to its error, since the usual cause is a file of another kind.
-func explained(err error, expects string) error {
-	return fmt.Errorf("%w\nthis task expects a file like %s\n%s", err, expects, tryCustom)
+// parseAs adds what a layout expects to its error, since the usual cause is a file of another kind.
+func (f *file) parseAs(parse func(*file) ([]Question, error), expects string) ([]Question, error) {
+	questions, err := parse(f)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nthis task expects a file like %s\n%s", err, expects, tryCustom)
+	}
+	return questions, nil
 }
 
 // A record is what a publisher writes for one question.

@@ -35,18 +35,14 @@ func (d *Dataset) Translate(name string, spec Spec, use func(q *Question, englis
 		if len(english) != d.records[q.Lang] {
 			return badinput.Errorf("%s has %d records, so it does not translate the %d of %s", f.name, len(english), d.records[q.Lang], cmp.Or(d.fileOf[q.Lang], d.Path))
 		}
-		record := english[d.place(i)]
+		place := i // among its language's records
+		if q.Lang != "" {
+			place = q.Number - 1
+		}
+		record := english[place]
 		if err := use(q, record); err != nil {
 			return f.errorf(record, "%w", err)
 		}
 	}
 	return nil
-}
-
-// place returns the index of a question among its language's records.
-func (d Dataset) place(i int) int {
-	if q := d.Questions[i]; q.Lang != "" {
-		return q.Number - 1
-	}
-	return i
 }

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -32,9 +31,7 @@ var known = []string{
 	"it", "ja", "ko", "ru", "ta", "te", "th", "tr", "ur", "vi", "zh",
 }
 
-var latexCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\(?:(?:begin|end)\{[A-Za-z*]+\}|[A-Za-z]+)`)
-})
+var latexCommand = regexp.MustCompile(`\\(?:(?:begin|end)\{[A-Za-z*]+\}|[A-Za-z]+)`)
 
 // Detects reports whether the detector can name a language at all.
 func Detects(code string) bool { return slices.Contains(known, code) }
@@ -43,7 +40,7 @@ func Detects(code string) bool { return slices.Contains(known, code) }
 // "zh") of the language that a text is in, or "" if it cannot tell. It is
 // deterministic, linear in the text and safe for concurrent use.
 func Detect(text string) string {
-	text = latexCommand().ReplaceAllString(text, " ")
+	text = latexCommand.ReplaceAllString(text, " ")
 	latin, other, kana := countLetters(text)
 	if max(latin, other) < minLetters {
 		return ""
