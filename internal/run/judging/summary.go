@@ -51,125 +51,104 @@ type LabelMass struct {
 
 // Summarize needs questions that were assessed or, with a nil judge's weight, checked.
 func Summarize(questions []Question, judgeWeight *float64) Summary {
-	all, scores := pool{}, scorers(*cmp.Or(judgeWeight, new(0.0)))
-	s := Summary{JudgeWeight: judgeWeight}
-	for _, q := range questions {
-		all.add(q)
-		s.CutOff += q.CutOff
-	}
-	s.Questions, s.Chains, s.LabelMass = len(all.origins), len(all.chains), all.labelMass()
-	s.Warnings = []string{}
+	s := Summary{JudgeWeight: judgeWeight, LabelMass: labelMass(questions), Warnings: []string{}}
 	if mean := s.LabelMass; mean != nil {
 		s.Warnings = run.Health{Verdicts: 1, LabelMass: mean.A + mean.B}.Warnings()
 	}
-	for _, c := range all.chains {
-		if c.Right {
-			s.Right++
-		} else if c.Answer == "" {
-			s.NoAnswer++
+	origins := map[string]bool{}
+	for _, q := range questions {
+		s.Chains, s.CutOff = s.Chains+len(q.Chains), s.CutOff+q.CutOff
+		for _, c := range q.Chains {
+			if origins[q.Origin()] = true; c.Right {
+				s.Right++
+			} else if c.Answer == "" {
+				s.NoAnswer++
+			}
 		}
 	}
-	s.Calibration = byScore(scores, func(score scorer) *Calibration { return calibrate(all.scored(score)) })
+	weight := *cmp.Or(judgeWeight, new(0.0))
+	all := scored(questions, weight)
+	s.Questions, s.Calibration = len(origins), each(all, calibrate)
 	if s.Right == 0 || s.Right == s.Chains {
 		return s
 	}
-	s.AUC = byScore(scores, func(score scorer) *float64 { return new(all.auc(score).Area) })
-	s.AUCCI95 = byScore(scores, func(score scorer) *[2]float64 { return new(all.auc(score).CI95()) })
-	gain, interval := all.auc(scores.E).GainOver(all.auc(scores.P))
+	aucs := each(all, aucOf)
+	s.AUC = each(aucs, func(auc stats.AUC) *float64 { return &auc.Area })
+	s.AUCCI95 = each(aucs, func(auc stats.AUC) *[2]float64 { return new(auc.CI95()) })
+	gain, interval := aucs.E.GainOver(aucs.P)
 	if s.Gain, s.GainCI95 = &gain, &interval; judgeWeight != nil {
-		s.SuggestedWeight = new(all.bestWeight())
+		s.SuggestedWeight = new(bestWeight(questions))
 	}
-	s.WithinAUC = byScore(scores, func(score scorer) (mean *float64) {
-		mean, s.MixedQuestions = withinQuestions(questions, score)
-		return mean
-	})
+	s.WithinAUC, s.MixedQuestions = withinQuestions(questions, weight)
 	return s
 }
 
-type scorer func(Chain) float64
-
-func scorers(judgeWeight float64) ByScore[scorer] {
-	return ByScore[scorer]{
-		func(c Chain) float64 { return c.Scores(judgeWeight).P },
-		func(c Chain) float64 { return c.Scores(judgeWeight).C },
-		func(c Chain) float64 { return c.Scores(judgeWeight).E },
-	}
+func each[T, U any](of ByScore[T], figure func(T) U) ByScore[U] {
+	return ByScore[U]{figure(of.P), figure(of.C), figure(of.E)}
 }
 
-func byScore[T any](scores ByScore[scorer], figure func(scorer) T) ByScore[T] {
-	return ByScore[T]{figure(scores.P), figure(scores.C), figure(scores.E)}
-}
-
-// withinQuestions returns the mean AUC of the n questions that have one of their own. Repeats
-// are one question, and translations are not, since no search compares their chains.
-func withinQuestions(questions []Question, score scorer) (mean *float64, n int) {
-	pools := map[string]*pool{}
+// scored returns the questions' chains under each score. Those of one origin have one number.
+func scored(questions []Question, judgeWeight float64) (all ByScore[[]stats.Scored]) {
+	numbers := map[string]int{}
 	for _, q := range questions {
-		pools[q.ID] = cmp.Or(pools[q.ID], new(pool))
-		pools[q.ID].add(q)
-	}
-	var sum float64
-	for _, id := range slices.Sorted(maps.Keys(pools)) {
-		if auc, ok := stats.AUCOf(pools[id].scored(score)); ok {
-			sum, n = sum+auc.Area, n+1
+		for _, c := range q.Chains {
+			if _, seen := numbers[q.Origin()]; !seen {
+				numbers[q.Origin()] = len(numbers)
+			}
+			one := each(c.Scores(judgeWeight), func(score float64) stats.Scored {
+				return stats.Scored{Question: numbers[q.Origin()], Right: c.Right, Score: score}
+			})
+			all.P, all.C, all.E = append(all.P, one.P), append(all.C, one.C), append(all.E, one.E)
 		}
 	}
-	if n == 0 {
-		return nil, 0
-	}
-	return new(sum / float64(n)), n
+	return all
 }
 
-// A pool is chains, each with the number of its question.
-type pool struct {
-	chains    []Chain
-	questions []int
-	origins   map[string]int
-}
-
-func (p *pool) add(q Question) {
-	if p.origins == nil {
-		p.origins = map[string]int{}
-	}
-	for _, c := range q.Chains {
-		if _, seen := p.origins[q.Origin()]; !seen {
-			p.origins[q.Origin()] = len(p.origins)
-		}
-		p.chains, p.questions = append(p.chains, c), append(p.questions, p.origins[q.Origin()])
-	}
-}
-
-func (p pool) scored(score scorer) []stats.Scored {
-	scored := make([]stats.Scored, len(p.chains))
-	for i, c := range p.chains {
-		scored[i] = stats.Scored{Question: p.questions[i], Right: c.Right, Score: score(c)}
-	}
-	return scored
-}
-
-// auc needs both right and wrong chains.
-func (p pool) auc(score scorer) stats.AUC {
-	auc, _ := stats.AUCOf(p.scored(score))
+// aucOf needs both right and wrong chains.
+func aucOf(chains []stats.Scored) stats.AUC {
+	auc, _ := stats.AUCOf(chains)
 	return auc
 }
 
+// withinQuestions returns the mean AUCs of the n questions that have their own. Repeats
+// are one question, and translations are not, since no search compares their chains.
+func withinQuestions(questions []Question, judgeWeight float64) (means ByScore[*float64], n int) {
+	repeats := map[string][]Question{}
+	for _, q := range questions {
+		repeats[q.ID] = append(repeats[q.ID], q)
+	}
+	var sums ByScore[float64]
+	for _, id := range slices.Sorted(maps.Keys(repeats)) {
+		own := scored(repeats[id], judgeWeight)
+		if p, mixed := stats.AUCOf(own.P); mixed {
+			sums, n = ByScore[float64]{sums.P + p.Area, sums.C + aucOf(own.C).Area, sums.E + aucOf(own.E).Area}, n+1
+		}
+	}
+	if n == 0 {
+		return means, 0
+	}
+	return each(sums, func(sum float64) *float64 { return new(sum / float64(n)) }), n
+}
+
 // bestWeight returns the tenth with the highest AUC, and of equals the lowest.
-func (p pool) bestWeight() (best float64) {
+func bestWeight(questions []Question) (best float64) {
 	highest := math.Inf(-1)
 	for tenths := range 11 {
-		if area := p.auc(scorers(float64(tenths) / 10).E).Area; area > highest+1e-9 {
+		if area := aucOf(scored(questions, float64(tenths)/10).E).Area; area > highest+1e-9 {
 			best, highest = float64(tenths)/10, area
 		}
 	}
 	return best
 }
 
-func (p pool) labelMass() *LabelMass {
+func labelMass(questions []Question) *LabelMass {
 	var a, b, steps float64
-	for _, c := range p.chains {
-		for _, step := range c.Steps {
-			if step.C != nil && step.B != nil { // a scorer without labels gives no B
-				a, b, steps = a+*step.C, b+*step.B, steps+1
+	for _, q := range questions {
+		for _, c := range q.Chains {
+			for _, step := range c.Steps {
+				if step.C != nil && step.B != nil { // a scorer without labels gives no B
+					a, b, steps = a+*step.C, b+*step.B, steps+1
+				}
 			}
 		}
 	}
