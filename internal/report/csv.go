@@ -44,12 +44,8 @@ func CSV(results []run.Result, more ...Column) []byte {
 		table[0] = append(table[0], column.Name)
 	}
 	for _, r := range slices.SortedFunc(slices.Values(results), run.InDataOrder) {
-		correct := ""
-		if r.Correct != nil {
-			correct = strconv.FormatBool(*r.Correct)
-		}
 		record := []string{
-			r.ID, r.Question, strings.Join(r.Options, "\n"), r.Gold, string(r.Answer), correct, string(r.Status), r.Error,
+			r.ID, r.Question, strings.Join(r.Options, "\n"), r.Gold, string(r.Answer), optional(r.Correct, strconv.FormatBool), string(r.Status), r.Error,
 			strconv.FormatFloat(r.Score, 'f', 4, 64),
 			strconv.Itoa(r.Cost.GeneratedTokens), strconv.Itoa(r.Cost.JudgeTokens),
 			strconv.Itoa(r.Cost.ComputedTokens), strconv.Itoa(r.Cost.ReusedTokens),

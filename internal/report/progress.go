@@ -13,18 +13,17 @@ import (
 // Progress shows an evaluation's running accuracy and the time left: as a bar on
 // a terminal, and elsewhere as a line for each question.
 type Progress struct {
-	out             io.Writer
-	bar             *progressbar.ProgressBar // nil unless out is a terminal
-	total, done     int
-	graded, correct int
-	resumed         int // questions done before this start, which say nothing of its speed
-	start           time.Time
+	out     io.Writer
+	bar     *progressbar.ProgressBar // nil unless out is a terminal
+	total   int
+	done    run.Counts
+	resumed int // questions done before this start, which say nothing of its speed
+	start   time.Time
 }
 
 // NewProgress starts showing a run of total questions, of which some may be done.
 func NewProgress(out io.Writer, total int, earlier run.Summary) *Progress {
-	p := &Progress{out: out, total: total, done: earlier.Questions, resumed: earlier.Questions, start: time.Now()}
-	p.graded, p.correct = earlier.Graded, earlier.Correct
+	p := &Progress{out: out, total: total, done: earlier.Counts, resumed: earlier.Questions, start: time.Now()}
 	if IsTerminal(out) {
 		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(20),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
@@ -36,11 +35,7 @@ func NewProgress(out io.Writer, total int, earlier run.Summary) *Progress {
 
 // Add counts a finished question.
 func (p *Progress) Add(result run.Result) {
-	if p.done++; result.Correct != nil {
-		if p.graded++; *result.Correct {
-			p.correct++
-		}
-	}
+	p.done.Add(result)
 	p.show()
 }
 
@@ -52,12 +47,12 @@ func (p *Progress) Close() {
 }
 
 func (p *Progress) show() {
-	text := fmt.Sprintf("%d/%d", p.done, p.total)
-	if p.graded > 0 {
-		text += fmt.Sprintf(", accuracy %.1f%%", 100*float64(p.correct)/float64(p.graded))
+	text := fmt.Sprintf("%d/%d", p.done.Questions, p.total)
+	if p.done.Graded > 0 {
+		text += fmt.Sprintf(", accuracy %.1f%%", 100*float64(p.done.Correct)/float64(p.done.Graded))
 	}
-	if timed := p.done - p.resumed; timed > 0 {
-		left := time.Since(p.start) / time.Duration(timed) * time.Duration(p.total-p.done)
+	if timed := p.done.Questions - p.resumed; timed > 0 {
+		left := time.Since(p.start) / time.Duration(timed) * time.Duration(p.total-p.done.Questions)
 		text += fmt.Sprintf(", %s left", left.Round(time.Second))
 	}
 	if p.bar == nil {
@@ -65,5 +60,5 @@ func (p *Progress) show() {
 		return
 	}
 	p.bar.Describe(text)
-	_ = p.bar.Set(p.done) // a broken terminal must not stop the run
+	_ = p.bar.Set(p.done.Questions) // a broken terminal must not stop the run
 }

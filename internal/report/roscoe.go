@@ -21,10 +21,7 @@ func RoscoeColumns(scored []run.RoscoeResult) (columns []Column) {
 	}
 	for i, name := range []string{"faithfulness", "step_informativeness", "chain_informativeness", "missing_step"} {
 		columns = append(columns, Column{Name: name, Value: func(r run.Result) string {
-			if score := byResult[key{r.ID, r.Repeat}][i]; score != nil {
-				return fmt.Sprintf("%.4f", *score)
-			}
-			return ""
+			return optional(byResult[key{r.ID, r.Repeat}][i], func(score float64) string { return fmt.Sprintf("%.4f", score) })
 		}})
 	}
 	return columns

@@ -41,5 +41,3 @@ func estimate(results []Result, weightOf func(Result) float64) Estimate {
 	p, interval := stats.Proportion(clusters)
 	return Estimate{&p, &interval}
 }
-
-func equally(Result) float64 { return 1 }

@@ -39,11 +39,11 @@ func TestEachLanguageWeighsTheSameInTheAverages(t *testing.T) {
 
 func TestCopiesOfAQuestionDoNotNarrowTheInterval(t *testing.T) {
 	for _, marks := range []string{"1100010000", "0000000000", "1"} {
-		once := *estimate(marked("", 0, marks), equally).CI95
-		sameInterval(t, estimate(slices.Concat(marked("", 1, marks), marked("", 2, marks), marked("", 3, marks)), equally).CI95, once)
+		once := *count(marked("", 0, marks)).CI95
+		sameInterval(t, count(slices.Concat(marked("", 1, marks), marked("", 2, marks), marked("", 3, marks))).CI95, once)
 		sameInterval(t, byLanguage(slices.Concat(marked("de", 0, marks), marked("zh", 0, marks))).Average.CI95, once)
 	}
-	sameInterval(t, estimate(slices.Concat(marked("", 1, "1010"), marked("", 2, "0101")), equally).CI95, stats.Wilson(0.5, 8))
+	sameInterval(t, count(slices.Concat(marked("", 1, "1010"), marked("", 2, "0101"))).CI95, stats.Wilson(0.5, 8))
 }
 
 // Each question has a difficulty of its own, which its repeats and translations share.
@@ -60,7 +60,7 @@ func TestIntervalsOverRepeatsCoverTheTruth(t *testing.T) {
 					results = append(results, Result{Lang: "de", Record: q + 1, Correct: new(random.Float64() < chance)})
 				}
 			}
-			if interval := estimate(results, equally).CI95; interval[0] <= truth && truth <= interval[1] {
+			if interval := count(results).CI95; interval[0] <= truth && truth <= interval[1] {
 				covered++
 			}
 		}

@@ -3,7 +3,6 @@ package run
 import (
 	"crypto/sha256"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"slices"
 )
@@ -36,27 +35,22 @@ func orderingOf(samples, questions int) ordering {
 	return ordering{count: (wanted + rotations - 1) / rotations * rotations, rotations: rotations}
 }
 
-// inOrders yields a pool in each of an ordering's orders. They depend on nothing but the seed.
-func inOrders[T any](o ordering, pool []T, seed ...any) iter.Seq2[int, []T] {
-	return func(yield func(int, []T) bool) {
-		random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, seed...))))
-		shuffled := slices.Clone(pool)
-		for i := range o.count {
-			var order []T
-			if o.rotations == 0 {
-				order = permutation(pool, i)
-			} else {
-				if i%o.rotations == 0 {
-					random.Shuffle(len(shuffled), func(a, b int) { shuffled[a], shuffled[b] = shuffled[b], shuffled[a] })
-				}
-				first := i % o.rotations * len(pool) / o.rotations
-				order = slices.Concat(shuffled[first:], shuffled[:first])
-			}
-			if !yield(i, order) {
-				return
-			}
+// inOrders returns a pool in each of an ordering's orders. They depend on nothing but the seed.
+func inOrders[T any](o ordering, pool []T, seed ...any) [][]T {
+	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, seed...))))
+	orders, shuffled := make([][]T, o.count), slices.Clone(pool)
+	for i := range orders {
+		if o.rotations == 0 {
+			orders[i] = permutation(pool, i)
+			continue
 		}
+		if i%o.rotations == 0 {
+			random.Shuffle(len(shuffled), func(a, b int) { shuffled[a], shuffled[b] = shuffled[b], shuffled[a] })
+		}
+		first := i % o.rotations * len(pool) / o.rotations
+		orders[i] = slices.Concat(shuffled[first:], shuffled[:first])
 	}
+	return orders
 }
 
 // permutation numbers a pool's orders from 0, which is its own, and starts again after the last.

@@ -33,16 +33,21 @@ type Counts struct {
 }
 
 func count(results []Result) Counts {
-	c := Counts{Questions: len(results), Estimate: estimate(results, equally)}
+	c := Counts{Estimate: estimate(results, func(Result) float64 { return 1 })}
 	for _, result := range results {
-		if result.Correct != nil {
-			if c.Graded++; *result.Correct {
-				c.Correct++
-			}
-		}
-		c.Adherence.add(result.Adherence)
+		c.Add(result)
 	}
 	return c
+}
+
+// Add counts one more result. It leaves the estimate as it is.
+func (c *Counts) Add(result Result) {
+	if c.Questions++; result.Correct != nil {
+		if c.Graded++; *result.Correct {
+			c.Correct++
+		}
+	}
+	c.Adherence.add(result.Adherence)
 }
 
 // SummaryOf sums up results that need not be of one run. It has no task or method, and its seconds mean nothing.

@@ -1,6 +1,9 @@
 package server
 
-import "context"
+import (
+	"context"
+	"net/http"
+)
 
 // A queue lets some requests run while others wait, in the order of their arrival.
 // Each channel holds a value for each of its places that is taken.
@@ -13,14 +16,28 @@ func newQueue(parallel, waiting int) *queue {
 	return &queue{joined: make(chan struct{}, parallel+waiting), running: make(chan struct{}, parallel)}
 }
 
-// join takes a place at once, or fails.
-func (q *queue) join() (leave func(), _ error) {
+// admit does a request's work in a place of the queue, and within the time limit.
+// If its context ends, the error says why.
+func (s *Server) admit(x *exchange, work func(context.Context) error) error {
 	select {
-	case q.joined <- struct{}{}:
-		return func() { <-q.joined }, nil
+	case s.queue.joined <- struct{}{}:
+		defer func() { <-s.queue.joined }()
 	default:
-		return nil, errFull
+		return errFull
 	}
+	ctx := x.request.Context()
+	if limit := s.options.Timeout; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit,
+			refusal(http.StatusGatewayTimeout, "timeout", "the request took more than the server's limit of %v; ask for a smaller search", limit))
+		defer cancel()
+	}
+	x.suspendDeadline()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 // run calls work when it is the turn of a request that has joined, unless ctx ends first.

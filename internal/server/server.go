@@ -7,7 +7,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"time"
 
@@ -112,26 +111,4 @@ func checkMethod(w http.ResponseWriter, r *http.Request, method string) error {
 	}
 	w.Header().Set("Allow", method)
 	return refusal(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s, not %.20s", method, r.Method)
-}
-
-// admit does a request's work in a place of the queue, and within the time limit.
-// If its context ends, the error says why.
-func (s *Server) admit(x *exchange, work func(context.Context) error) error {
-	leave, err := s.queue.join()
-	if err != nil {
-		return err
-	}
-	defer leave()
-	ctx := x.request.Context()
-	if limit := s.options.Timeout; limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit,
-			refusal(http.StatusGatewayTimeout, "timeout", "the request took more than the server's limit of %v; ask for a smaller search", limit))
-		defer cancel()
-	}
-	x.suspendDeadline()
-	if err = work(ctx); err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -46,10 +47,9 @@ func (s *Server) stream(ctx context.Context, x *exchange, j *job) error {
 	}()
 	err := st.relay(solved)
 	cancel()
-	if <-solved; err != nil {
+	<-solved
+	if err := cmp.Or(err, failure); err != nil {
 		return err
-	} else if failure != nil {
-		return failure
 	}
 	return st.end(outcomes, spent)
 }

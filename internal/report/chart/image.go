@@ -3,7 +3,6 @@ package chart
 import (
 	"bytes"
 	"image/color"
-	"io"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -79,10 +78,7 @@ func (c *Chart) Image(format Format) ([]byte, error) {
 	return image.Bytes(), err
 }
 
-func (f Format) canvas(width, height vg.Length) interface {
-	vg.CanvasSizer
-	io.WriterTo
-} {
+func (f Format) canvas(width, height vg.Length) vg.CanvasWriterTo {
 	if f == SVG {
 		return vgsvg.New(width, height)
 	}

@@ -52,8 +52,6 @@ type Attempt struct {
 	*run.Result
 	Run   *run.Run
 	Asked int // an index into [Report.Questions]
-
-	trace *run.Trace // only while [Report.ReadTraces] visits it
 }
 
 // armsOf keeps apart two runs with the same seed. They are copies, or a rerun to be compared.

@@ -47,10 +47,9 @@ func (a *Arm) readTraces(ctx context.Context, visit func(*Arm, Attempt, run.Trac
 			unread, lastFault = unread+1, err
 			continue
 		}
-		attempt.trace = &trace
 		for _, c := range trace.Chains {
 			if c.Finished && len(c.Steps) > 0 && attempt.Gold != "" {
-				chains.add(c, a.Method, attempt.IsGold(c.Answer))
+				chains.add(c, a.Method, attempt.Run.IsGold(*attempt.Result, trace, c.Answer))
 			}
 		}
 		if visit != nil {
@@ -66,11 +65,6 @@ func (a *Arm) readTraces(ctx context.Context, visit func(*Arm, Attempt, run.Trac
 		a.Warnings = append(a.Warnings, fmt.Sprintf("%d of %d traces are left out; for one, %v", unread, len(a.Attempts), lastFault))
 	}
 	return nil
-}
-
-// IsGold grades the answer of a chain, in the trace that [Report.ReadTraces] gave with the attempt.
-func (a Attempt) IsGold(answer search.Answer) bool {
-	return a.Run.IsGold(*a.Result, *a.trace, answer)
 }
 
 type chainMeasurements struct{ p, c, e measurements }

@@ -41,7 +41,7 @@ type attemptView struct {
 func forestsOf(ctx context.Context, r *compare.Report) (map[*compare.Arm]*forest, error) {
 	forests := map[*compare.Arm]*forest{}
 	for _, a := range r.Arms {
-		forests[a] = &forest{attempts: []attemptView{}}
+		forests[a] = &forest{attempts: []attemptView{}, zipper: gzip.NewWriter(nil)}
 	}
 	err := r.ReadTraces(ctx, func(a *compare.Arm, attempt compare.Attempt, trace run.Trace) error {
 		return forests[a].add(attempt, trace, len(a.Seeds) > 1)
@@ -74,9 +74,6 @@ func (f *forest) pack() error {
 		return nil
 	}
 	var pack bytes.Buffer
-	if f.zipper == nil {
-		f.zipper = gzip.NewWriter(nil)
-	}
 	f.zipper.Reset(&pack)
 	if err := errors.Join(json.NewEncoder(f.zipper).Encode(f.unpacked), f.zipper.Close()); err != nil {
 		return err

@@ -73,7 +73,7 @@ func treeOf(attempt compare.Attempt, trace run.Trace) tree {
 		if i, ok := places[c.ID]; ok && c.Finished {
 			t.Nodes[i].Ending = &ending{Answer: c.Answer, Error: c.Failure}
 			if attempt.Gold != "" {
-				t.Nodes[i].Ending.Correct = new(attempt.IsGold(c.Answer))
+				t.Nodes[i].Ending.Correct = new(attempt.Run.IsGold(*attempt.Result, trace, c.Answer))
 			}
 		}
 	}
