@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -25,35 +24,23 @@ type Evaluation struct {
 	Solver      search.Solver
 	Environment Environment   // Parallel questions are in flight at once
 	LoadTime    time.Duration // what loading the model took
-	// Whole has, for a shard, the questions of all shards, so that each accepts or refuses a context as the rest do.
-	Whole []dataset.Question
-	// Progress is called after each question is stored, never concurrently. It may be nil.
-	Progress func(Result)
-	// Failed is told likewise of each question that the run goes on without. It may be nil.
-	Failed func(error)
 	// Close, if not nil, is called by [Evaluate] once no model is needed.
 	Close func()
 }
 
-// Repeated returns the questions so many times over, each time whole before the next.
-func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
-	if repeats < 2 {
-		return questions
-	}
-	all := slices.Repeat(questions, repeats)
-	for i := range all {
-		all[i].Repeat = i/len(questions) + 1
-	}
-	return all
-}
-
 // solveRemaining solves the questions that have no result yet, and stores each as it finishes.
 // A question that fails gets no result. Unless the setup is to blame the others go on, and the error names it.
-func (d *Dir) solveRemaining(ctx context.Context, questions []dataset.Question, e Evaluation) error {
+func (d *Dir) solveRemaining(ctx context.Context, p Plan, e Evaluation) error {
+	questions, tell := p.Questions(), func(Result) {}
+	if p.Watch != nil {
+		progress := p.Watch(len(questions), d.Summary())
+		defer progress.Close()
+		tell = progress.Add
+	}
 	someFit := len(d.Results) > 0 // a run that has begun cannot change its context
 	if !someFit {
 		var err error
-		if someFit, err = e.checkFit(ctx, d.Experiment(), questions); badinput.Is(err) {
+		if someFit, err = e.checkFit(ctx, d.Experiment(), p.ofAllShards()); badinput.Is(err) {
 			return errors.Join(err, d.forget())
 		} else if err != nil {
 			return err
@@ -74,9 +61,7 @@ func (d *Dir) solveRemaining(ctx context.Context, questions []dataset.Question, 
 			if err := d.appendResult(r); err != nil {
 				return err
 			}
-			if e.Progress != nil {
-				e.Progress(r)
-			}
+			tell(r)
 		}
 		return nil
 	}
@@ -93,9 +78,7 @@ func (d *Dir) solveRemaining(ctx context.Context, questions []dataset.Question, 
 				}
 				storing.Lock()
 				defer storing.Unlock()
-				if failed.add(q, err); e.Failed != nil {
-					e.Failed(err)
-				}
+				failed.add(q, err)
 				return nil
 			}
 			// The trace goes first, so that every result has one.

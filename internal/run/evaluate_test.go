@@ -118,7 +118,7 @@ func TestParallelQuestionsAreEachStoredOnce(t *testing.T) {
 	r := newRig(t, search.CoT, "a", "b", "c", "d", "e", "f")
 	r.evaluation.Environment.Parallel = 3
 	var reported []string
-	r.evaluation.Progress = func(result Result) { reported = append(reported, result.ID) }
+	r.progress = func(result Result) { reported = append(reported, result.ID) }
 	d := r.run(6)
 	testkit.Equal(t, ids(d), reported)
 	testkit.Equal(t, slices.Sorted(slices.Values(reported)), []string{"1", "2", "3", "4", "5", "6"})
@@ -130,9 +130,8 @@ func TestCancellingStoresNoHalfSolvedQuestion(t *testing.T) {
 	d, err := Open(r.path, r.experiment)
 	testkit.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
-	interrupted := r.evaluation
-	interrupted.Progress = func(Result) { cancel() }
-	if err := d.solveRemaining(ctx, r.questions, interrupted); !errors.Is(err, context.Canceled) {
+	r.progress = func(Result) { cancel() }
+	if err := d.solveRemaining(ctx, r.plan(3), r.evaluation); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	testkit.Equal(t, ids(d), []string{"1"})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -35,7 +36,9 @@ type failures struct {
 	first error
 }
 
+// add warns at once, since the run's end may be hours away.
 func (f *failures) add(q dataset.Question, err error) {
+	log.Printf("warning: going on without %v", err)
 	name := q.ID
 	if q.Repeat > 0 {
 		name += fmt.Sprintf(" (repeat %d)", q.Repeat)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +39,7 @@ func (r *rig) fail() ([]string, error) {
 	d, err := Open(r.path, r.experiment)
 	testkit.NoError(r.T, err)
 	defer d.Close()
-	if err = d.solveRemaining(r.Context(), r.questions, r.evaluation); err == nil {
+	if err = d.solveRemaining(r.Context(), r.plan(len(r.questions)), r.evaluation); err == nil {
 		r.Fatalf("the run finished: %+v", d.Summary())
 	}
 	return ids(d), err
@@ -60,12 +62,15 @@ func TestAQuestionThatAlwaysFailsHoldsUpNoOther(t *testing.T) {
 		}
 		return nil
 	}}
-	var told []string
-	r.evaluation.Failed = func(err error) { told = append(told, err.Error()) }
+	var told strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&told)
 	stored, err := r.fail()
 	testkit.Equal(t, stored, []string{"2", "4"})
 	testkit.Equal(t, err.Error(), "questions 1, 3 failed and have no result; the first was question 1: refused")
-	testkit.Equal(t, told, []string{"question 1: refused", "question 3: a bug caused a panic: out of order"})
+	testkit.Equal(t, regexp.MustCompile(`warning: .*`).FindAllString(told.String(), -1), []string{
+		"warning: going on without question 1: refused", "warning: going on without question 3: a bug caused a panic: out of order",
+	})
 
 	r.evaluation.Solver.Generator = sound
 	testkit.Equal(t, ids(r.run(4)), []string{"2", "4", "1", "3"})
@@ -138,7 +143,7 @@ func TestARunInWhichNoQuestionFitsStoresNothing(t *testing.T) {
 func (r *rig) asShard(which string) {
 	r.Helper()
 	testkit.NoError(r.T, r.experiment.Shard.UnmarshalText([]byte(which)))
-	r.evaluation.Whole, r.questions = r.questions, Deal(r.experiment.Shard, r.questions)
+	r.whole, r.questions = r.questions, Deal(r.experiment.Shard, r.questions)
 	d, err := Open(r.path, r.experiment)
 	testkit.NoError(r.T, err)
 	testkit.NoError(r.T, d.Declare(""), d.Close())

@@ -25,9 +25,6 @@ const (
 // It lets pass those that no context could help, and a rare one that overflows it even with no examples.
 // It reports whether some question is known to fit.
 func (e Evaluation) checkFit(ctx context.Context, x Experiment, questions []dataset.Question) (someFit bool, _ error) {
-	if e.Whole != nil {
-		questions = e.Whole
-	}
 	questions = slices.SortedStableFunc(slices.Values(questions), func(a, b dataset.Question) int { return cmp.Compare(bytesOf(b), bytesOf(a)) })
 	room, outliersLeft := leastRoom(x.Settings), max(1, x.Questions/max(1, x.Repeats)/questionsPerOutlier)
 	fitted, measured := map[string]int{}, map[string]bool{}

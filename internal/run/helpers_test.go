@@ -61,6 +61,8 @@ type rig struct {
 	experiment Experiment
 	evaluation Evaluation
 	questions  []dataset.Question // the gold of each is 6
+	whole      []dataset.Question // those of all shards, if the rig is one
+	progress   progressFunc
 }
 
 func newRig(t *testing.T, style search.Style, questions ...string) *rig {
@@ -94,12 +96,29 @@ func newRig(t *testing.T, style search.Style, questions ...string) *rig {
 	return r
 }
 
+type progressFunc func(Result)
+
+func (f progressFunc) Add(result Result) { f(result) }
+func (progressFunc) Close()              {}
+
+// plan is to solve the first n questions.
+func (r *rig) plan(n int) Plan {
+	p := Plan{Experiment: r.experiment, Only: r.questions[:n]}
+	if r.whole != nil && n == len(r.questions) {
+		p.Data.Questions, p.Only = r.whole, nil
+	}
+	if r.progress != nil {
+		p.Watch = func(int, Summary) Progress { return r.progress }
+	}
+	return p
+}
+
 // run solves those of the first n questions that remain, and returns the directory as read afresh.
 func (r *rig) run(n int) *Dir {
 	r.Helper()
 	d, err := Open(r.path, r.experiment)
 	testkit.NoError(r.T, err)
-	testkit.NoError(r.T, d.solveRemaining(r.Context(), r.questions[:n], r.evaluation))
+	testkit.NoError(r.T, d.solveRemaining(r.Context(), r.plan(n), r.evaluation))
 	testkit.NoError(r.T, d.Close())
 
 	d, err = Open(r.path, r.experiment)

@@ -2,7 +2,7 @@ package run
 
 import (
 	"context"
-	"log"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,6 +47,24 @@ func (p Plan) Questions() []dataset.Question {
 	return Deal(p.Experiment.Shard, Repeated(p.Data.Questions, p.Experiment.Repeats))
 }
 
+// ofAllShards returns the questions that a context must suit, so that each shard accepts or refuses one as the rest do.
+func (p Plan) ofAllShards() []dataset.Question {
+	p.Experiment = p.Experiment.Whole()
+	return p.Questions()
+}
+
+// Repeated returns the questions so many times over, each time whole before the next.
+func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
+	if repeats < 2 {
+		return questions
+	}
+	all := slices.Repeat(questions, repeats)
+	for i := range all {
+		all[i].Repeat = i/len(questions) + 1
+	}
+	return all
+}
+
 // Evaluate starts or resumes a plan in a directory. It calls load only if questions remain.
 // Once the directory is open it returns the run, even with an error.
 func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context) (Evaluation, error)) (*Run, error) {
@@ -55,11 +73,10 @@ func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context
 		return nil, err
 	}
 	defer d.Close()
-	questions := p.Questions()
 	if !p.Experiment.Shard.IsZero() {
 		err = d.Declare("")
 	}
-	if err != nil || len(d.Remaining(questions)) == 0 {
+	if err != nil || len(d.Remaining(p.Questions())) == 0 {
 		return &d.Run, err
 	}
 
@@ -69,19 +86,10 @@ func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context
 	} else if e.Close != nil {
 		defer e.Close()
 	}
-	if p.Only == nil {
-		e.Whole = Repeated(p.Data.Questions, p.Experiment.Repeats)
-	}
-	e.Failed = func(err error) { log.Printf("warning: going on without %v", err) }
 	env := &e.Environment
 	env.Started, env.Stepbeam, env.Sandbox = time.Now().UTC().Truncate(time.Second), install.Version, e.Prompter.Sandbox()
 	if env.Data = p.Data.Path; len(p.Data.Paths) > 1 {
 		env.DataFiles = p.Data.Paths
 	}
-	if p.Watch != nil {
-		progress := p.Watch(len(questions), d.Summary())
-		defer progress.Close()
-		e.Progress = progress.Add
-	}
-	return &d.Run, d.solveRemaining(ctx, questions, e)
+	return &d.Run, d.solveRemaining(ctx, p, e)
 }
