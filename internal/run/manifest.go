@@ -2,8 +2,10 @@ package run
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
@@ -108,4 +110,17 @@ type Environment struct {
 	Memory         string        `json:"memory,omitempty"` // as llama.Info has it
 	Parallel       int           `json:"parallel"`
 	Sandbox        *sandbox.Info `json:"sandbox"`
+}
+
+// arithmetic describes all of an environment that can change the last bits of a logit.
+func (e Environment) arithmetic() string {
+	return fmt.Sprint(e.Stepbeam, e.Llama, e.Devices, e.CPUFeatures, e.Kernels, e.Threads, e.GPULayers)
+}
+
+// determinismWarnings tells of a deterministic run whose starts need not agree with each other.
+func (m manifest) determinismWarnings() []string {
+	if !m.Deterministic || !slices.ContainsFunc(m.Environments, func(e Environment) bool { return e.arithmetic() != m.Environments[0].arithmetic() }) {
+		return nil
+	}
+	return []string{"the run's starts differ in their build, devices, kernels, threads or GPU layers, so despite --deterministic one start would not give all the same chains"}
 }

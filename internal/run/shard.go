@@ -2,7 +2,63 @@ package run
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 )
+
+// A run's questions can be dealt out to the tasks of a cluster's job. docs/runs.md is the manual.
+
+// maxShards is ten times the parallelism that Kubernetes allows an Indexed Job.
+const maxShards = 1_000_000
+
+// A Shard is one of Count parts of a run, numbered from 0. The zero value is the whole, unsharded.
+type Shard struct{ Index, Count int }
+
+// IsZero reports whether s is the whole.
+func (s Shard) IsZero() bool { return s == Shard{} }
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// MarshalText gives I/N.
+func (s Shard) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads I/N.
+func (s *Shard) UnmarshalText(text []byte) error {
+	before, after, _ := strings.Cut(string(text), "/")
+	index, badIndex := strconv.Atoi(before)
+	count, badCount := strconv.Atoi(after)
+	if badIndex != nil || badCount != nil {
+		return fmt.Errorf("a shard is written I/N, as in 0/4, not %.40q", text)
+	}
+	*s = Shard{index, count}
+	return s.check()
+}
+
+func (s Shard) check() error {
+	if s.Count < 1 || s.Count > maxShards {
+		return fmt.Errorf("the number of shards must be from 1 to %d, not %d", maxShards, s.Count)
+	} else if s.Index < 0 || s.Index >= s.Count {
+		return fmt.Errorf("there is no shard %s: they count from 0, up to %s", s, Shard{s.Count - 1, s.Count})
+	}
+	return nil
+}
+
+// Size returns how many of so many items fall to the shard.
+func (s Shard) Size(items int) int {
+	if s.IsZero() {
+		return items
+	}
+	return (items - s.Index + s.Count - 1) / s.Count
+}
+
+// Deal returns the items that fall to a shard. They are dealt in turn, so that
+// shards take about as long even if the data is sorted by language or difficulty.
+func Deal[T any](s Shard, items []T) (dealt []T) {
+	for i := s.Index; i < len(items); i += max(1, s.Count) {
+		dealt = append(dealt, items[i])
+	}
+	return dealt
+}
 
 // Share returns how many of the experiment's questions its run is to hold: all, unless it is a shard.
 func (e Experiment) Share() int { return e.Shard.Size(e.Questions) }

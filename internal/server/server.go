@@ -7,6 +7,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"time"
 
@@ -111,4 +112,36 @@ func checkMethod(w http.ResponseWriter, r *http.Request, method string) error {
 	}
 	w.Header().Set("Allow", method)
 	return refusal(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s, not %.20s", method, r.Method)
+}
+
+// health fails once a panic has closed a model, so that a supervisor restarts the server.
+func (s *Server) health(x *exchange) error {
+	for _, model := range []engine.Model{s.options.Generator, s.options.Judge} {
+		if _, err := model.Score(x.request.Context(), nil); errors.Is(err, engine.ErrClosed) {
+			return refusal(http.StatusServiceUnavailable, "model_closed", "a model has failed; restart the server")
+		}
+	}
+	return x.send(http.StatusOK, map[string]string{"status": "ok"})
+}
+
+type modelObject struct {
+	ID      string `json:"id"`
+	Object  string `json:"object"`
+	Created int64  `json:"created"`
+	OwnedBy string `json:"owned_by"`
+}
+
+func (s *Server) model() modelObject {
+	return modelObject{ID: s.options.Model, Object: "model", Created: s.started.Unix(), OwnedBy: "stepbeam"}
+}
+
+func (s *Server) listModels(x *exchange) error {
+	return x.send(http.StatusOK, map[string]any{"object": "list", "data": []modelObject{s.model()}})
+}
+
+func (s *Server) showModel(x *exchange) error {
+	if name := x.request.PathValue("model"); name != s.options.Model {
+		return refusal(http.StatusNotFound, "model_not_found", "this server has the model %q, not %.100q", s.options.Model, name)
+	}
+	return x.send(http.StatusOK, s.model())
 }

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -126,4 +127,20 @@ func lastTrue(low, high float64, holds func(float64) bool) float64 {
 		}
 	}
 	return low
+}
+
+// Holm adjusts p-values for their number. The chance that any true hypothesis gets
+// one under [Alpha] is then at most Alpha, however the tests depend on each other.
+func Holm(p []float64) []float64 {
+	order := make([]int, len(p))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	adjusted, floor := make([]float64, len(p)), 0.0
+	for rank, i := range order {
+		floor = max(floor, min(1, float64(len(p)-rank)*p[i]))
+		adjusted[i] = floor
+	}
+	return adjusted
 }
