@@ -5,10 +5,11 @@ package testmodel
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/internal/install"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
+	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit/splittest"
 	"github.com/stepbeam/stepbeam/models"
 	"github.com/stepbeam/stepbeam/models/convert"
 )
@@ -42,10 +43,7 @@ func Stored(tb testing.TB, name string) string {
 
 // options leave out the developer's token and the stores of other tools, so that no test reads them.
 func options() models.Options {
-	offline := slices.ContainsFunc([]string{"STEPBEAM_OFFLINE", "HF_HUB_OFFLINE"}, func(variable string) bool {
-		return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(variable)))
-	})
-	return models.Options{Dir: os.Getenv("STEPBEAM_HOME"), Endpoint: os.Getenv("HF_ENDPOINT"), Offline: offline}
+	return models.Options{Dir: os.Getenv("STEPBEAM_HOME"), Endpoint: os.Getenv("HF_ENDPOINT"), Offline: install.Offline()}
 }
 
 func pull(tb testing.TB, name string) string {
@@ -73,6 +71,14 @@ func Converted(tb testing.TB, folder string) string {
 	path := filepath.Join(tb.TempDir(), "model.gguf")
 	check(tb, convert.Convert(tb.Context(), folder, path, convert.Options{Quant: "f16"}))
 	return path
+}
+
+// Split writes a converted GGUF again in count parts, and returns their paths: STEM-00001-of-0000N.gguf and so on.
+func Split(tb testing.TB, path, stem string, count int) []string {
+	tb.Helper()
+	parts := ggufsplit.Paths(stem, count)
+	check(tb, splittest.Write(path, parts))
+	return parts
 }
 
 func check(tb testing.TB, err error) {
