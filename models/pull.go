@@ -62,11 +62,12 @@ func (s *Store) build(ctx context.Context, job *store.Job) (store.Record, error)
 		return store.Record{}, err
 	}
 	if folder != "" {
-		if gguf, err = s.convert(ctx, job, folder); err != nil {
-			return store.Record{}, fmt.Errorf("%s: %w", job.Ref.Name, err)
-		}
+		gguf, err = s.convert(ctx, job, folder)
 	}
-	if err := llamacpp.CheckGGUF(gguf); err != nil {
+	if err == nil {
+		err = llamacpp.CheckGGUF(gguf)
+	}
+	if err != nil {
 		return store.Record{}, fmt.Errorf("%s: %w", job.Ref.Name, err)
 	}
 	return job.Commit(ctx, gguf)

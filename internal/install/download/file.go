@@ -38,16 +38,22 @@ func (f File) Check(ctx context.Context, path string, progress func(done, total 
 	if !f.HasHash() {
 		return nil
 	}
+	sum, err := f.Sum(ctx, path, progress)
+	if err == nil && sum != f.Hash {
+		return fmt.Errorf("%s has the hash %s, not %s", path, sum, f.Hash)
+	}
+	return err
+}
+
+// Sum hashes the file at path, which has f's size, as f's hash was made, or without one by SHA-256.
+func (f File) Sum(ctx context.Context, path string, progress func(done, total int64)) (string, error) {
 	in, err := os.Open(path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer in.Close()
 	d, err := f.digestOf(ctx, in, progress)
-	if err == nil && d.sum() != f.Hash {
-		return fmt.Errorf("%s has the hash %s, not %s", path, d.sum(), f.Hash)
-	}
-	return err
+	return d.sum(), err
 }
 
 // Fetch makes the file at path equal to f, asking source only for what it lacks.

@@ -44,7 +44,9 @@ func New(endpoint, token string, notes io.Writer) (*Client, error) {
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, badinput.Errorf("HF_ENDPOINT must be an http or https address, such as https://huggingface.co")
 	}
-	return &Client{u, token, download.Client{Transport: authorizer{u, token}, Patience: patience, Notes: notes}}, nil
+	c := &Client{endpoint: u, token: token}
+	c.web = download.Client{Transport: c, Patience: patience, Notes: notes}
+	return c, nil
 }
 
 // List returns the files on the main branch of repo, which is OWNER/NAME.

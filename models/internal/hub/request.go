@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/install/download"
@@ -40,19 +39,15 @@ func (c *Client) tokenAdvice() string {
 	return "check that HF_TOKEN is valid, or without it run `hf auth login` again, and that the account has been granted access"
 }
 
-// authorizer gives the token to the endpoint alone. Large files redirect to
+// RoundTrip gives the token to the endpoint alone. Large files redirect to
 // other hosts, and net/http would pass a header on to subdomains and other ports.
-type authorizer struct {
-	endpoint *url.URL
-	token    string
-}
-
-// RoundTrip tries a request that is refused with the token again without it, since a
+//
+// It tries a request that is refused with the token again without it, since a
 // login that has expired must not close a public repository.
-func (a authorizer) RoundTrip(request *http.Request) (*http.Response, error) {
-	if a.token != "" && request.URL.Scheme == a.endpoint.Scheme && request.URL.Host == a.endpoint.Host {
+func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
+	if c.token != "" && request.URL.Scheme == c.endpoint.Scheme && request.URL.Host == c.endpoint.Host {
 		authorized := request.Clone(request.Context())
-		authorized.Header.Set("Authorization", "Bearer "+a.token)
+		authorized.Header.Set("Authorization", "Bearer "+c.token)
 		response, err := http.DefaultTransport.RoundTrip(authorized)
 		if err != nil || response.StatusCode != http.StatusUnauthorized {
 			return response, err

@@ -1,6 +1,7 @@
 package ollama
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -16,10 +17,7 @@ func ShortName(name string) (string, error) {
 	if match == nil {
 		return "", badinput.Errorf("%q is not of the form ollama:[[HOST/]NAMESPACE/]NAME[:TAG]", "ollama:"+name)
 	}
-	host, namespace, model, tag := match[1], match[2], match[3], match[4]
-	if tag == "" {
-		tag = "latest"
-	}
+	host, namespace, model, tag := match[1], match[2], match[3], cmp.Or(match[4], "latest")
 	switch {
 	case host != "" && !strings.EqualFold(host, "registry.ollama.ai") && !strings.EqualFold(host, "ollama.com"):
 		model = host + "/" + namespace + "/" + model

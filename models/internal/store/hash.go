@@ -4,13 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/stepbeam/stepbeam/internal/install/download"
 	"github.com/stepbeam/stepbeam/internal/llamacpp/ggufsplit"
 	"github.com/stepbeam/stepbeam/models/internal/progress"
 )
@@ -40,29 +39,14 @@ func describe(name, path string, find func(index int, file string) (Part, error)
 }
 
 func (s *Store) hashFile(ctx context.Context, name, path string) (Part, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Part{}, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
+	info, err := os.Stat(path)
 	if err != nil {
 		return Part{}, err
 	}
 	bar := progress.New(s.Progress(), "hashing "+filepath.Base(name))
 	defer bar.Close()
-	hash, size := sha256.New(), int64(0)
-	for ctx.Err() == nil {
-		n, err := io.CopyN(hash, file, 4<<20)
-		size += n
-		bar.Set(size, info.Size())
-		if errors.Is(err, io.EOF) {
-			return Part{Path: path, SHA256: hex.EncodeToString(hash.Sum(nil)), Size: size}, nil
-		} else if err != nil {
-			return Part{}, err
-		}
-	}
-	return Part{}, ctx.Err()
+	sum, err := download.File{Size: info.Size()}.Sum(ctx, path, bar.Set)
+	return Part{Path: path, SHA256: sum, Size: info.Size()}, err
 }
 
 // Recheck describes a stored model's files as they are now. It reads only those
