@@ -98,10 +98,7 @@ func (l *llamaServer) inSlot(j *job, work func(*slot) error) error {
 		if err != nil {
 			return err
 		}
-		if err = l.workIn(s, work); !cacheOverflowed(err) {
-			return err
-		}
-		if !l.pool.shrink(s) {
+		if err = l.workIn(s, work); !cacheOverflowed(err) || !l.pool.shrink(s) {
 			return err
 		}
 		j = l.pool.enqueue(*j)

@@ -127,9 +127,7 @@ func (m *Model) Close() error {
 
 // Sample implements [engine.Model].
 func (m *Model) Sample(ctx context.Context, requests []engine.SampleRequest) ([]engine.SampleResult, error) {
-	results := make([]engine.SampleResult, len(requests))
-	err := m.run(ctx, len(requests), func(t *task, i int) error {
-		request, result := requests[i], &results[i]
+	return run(ctx, m, requests, func(t *task, request engine.SampleRequest, result *engine.SampleResult) error {
 		s := request.Sampling
 		if result.Err = cmp.Or(checkPrompt(request.Prompt), backend.CheckSampling(s.Temperature, s.TopK, s.TopP, request.MaxTokens)); result.Err == nil {
 			result.Rollouts, result.Err = m.dialect.sample(t, request)
@@ -137,28 +135,18 @@ func (m *Model) Sample(ctx context.Context, requests []engine.SampleRequest) ([]
 		}
 		return result.Err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return results, nil
 }
 
 // Score implements [engine.Model]. Where a server cannot give a label's
 // probability, the request's error wraps [errors.ErrUnsupported].
 func (m *Model) Score(ctx context.Context, requests []engine.ScoreRequest) ([]engine.ScoreResult, error) {
-	results := make([]engine.ScoreResult, len(requests))
-	err := m.run(ctx, len(requests), func(t *task, i int) error {
-		request, result := requests[i], &results[i]
+	return run(ctx, m, requests, func(t *task, request engine.ScoreRequest, result *engine.ScoreResult) error {
 		if result.Err = cmp.Or(checkPrompt(request.Prompt), backend.CheckLabels(request.Labels)); result.Err == nil {
 			result.LogProbs, result.Err = m.dialect.score(t, request)
 			result.Usage = t.total()
 		}
 		return result.Err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return results, nil
 }
 
 func checkPrompt(p engine.Prompt) error { return backend.CheckPreamble(p.Preamble, len(p.Parts)) }

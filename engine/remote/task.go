@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,10 +26,10 @@ type task struct {
 	alone int // the rows that it would take to evaluate each rollout or label by itself
 }
 
-// run answers n requests at once. Its error is the one that fails them all.
-func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int) error) error {
+// run answers all the requests at once. Its error is the one that fails them all.
+func run[Request, Result any](ctx context.Context, m *Model, requests []Request, answer func(*task, Request, *Result) error) ([]Result, error) {
 	if m.open.Err() != nil {
-		return engine.ErrClosed
+		return nil, engine.ErrClosed
 	}
 	callCtx, failCall := context.WithCancelCause(ctx)
 	defer failCall(nil)
@@ -36,22 +37,23 @@ func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int) erro
 
 	var tasks, queueing sync.WaitGroup
 	gathered := make(chan struct{})
-	queueing.Add(n)
-	for i := range n {
+	results := make([]Result, len(requests))
+	queueing.Add(len(requests))
+	for i, request := range requests {
 		t := &task{ctx: callCtx, failCall: failCall, queued: sync.OnceFunc(queueing.Done), gathered: gathered}
 		tasks.Go(func() {
 			defer t.queued()
-			_ = t.guard(func() error { return answer(t, i) }) // answer keeps its own error
+			_ = t.guard(func() error { return answer(t, request, &results[i]) }) // answer keeps its own error
 		})
 	}
 	queueing.Wait()
 	close(gathered)
 	tasks.Wait()
 
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if err := cmp.Or(ctx.Err(), context.Cause(callCtx)); err != nil {
+		return nil, err
 	}
-	return context.Cause(callCtx)
+	return results, nil
 }
 
 // guard does a goroutine's work. A panic fails the whole call, since no caller

@@ -21,7 +21,7 @@ func TestAPanicInARolloutFailsOnlyItsCall(t *testing.T) {
 }
 
 func TestAPanicInATaskFailsItsCall(t *testing.T) {
-	err := mockVLLM().open(t).run(t.Context(), 2, func(t *task, i int) error {
+	_, err := run(t.Context(), mockVLLM().open(t), []int{0, 1}, func(t *task, i int, _ *any) error {
 		if i == 0 {
 			panic("a broken task")
 		}
