@@ -20,6 +20,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
@@ -158,4 +159,14 @@ func restoreCommand(name, source string) string {
 		return "stepbeam models pull " + store.Quote(name)
 	}
 	return "stepbeam models import " + store.Quote(source) + " --name " + name
+}
+
+// ExplainLoadFailure adds, to llama.cpp's refusal of m, what m's origin says of the cause.
+// Ollama publishes some models in layouts that it repairs at each load.
+func (m Model) ExplainLoadFailure(err error) error {
+	if err == nil || !strings.HasPrefix(m.Name, "ollama:") {
+		return err
+	}
+	return fmt.Errorf("%s is probably in Ollama's own layout, which llama.cpp does not read; "+
+		"name a GGUF of this model on the Hugging Face Hub instead, as hf:OWNER/REPO:QUANT (%w)", m.Name, err)
 }

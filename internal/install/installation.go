@@ -3,8 +3,11 @@
 package install
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // The parts of an installation, from its root. The Makefile writes all but Store.
@@ -33,4 +36,26 @@ func Find(part string) string {
 		return ""
 	}
 	return path
+}
+
+// Version is stepbeam's. The Makefile sets it.
+var Version = "unknown"
+
+// StoreDir returns the folder in which the command keeps models and data, or "" if the user has none.
+func StoreDir() string {
+	dir := cmp.Or(os.Getenv("STEPBEAM_HOME"), Find(Store))
+	if cache, err := os.UserCacheDir(); dir == "" && err == nil {
+		return filepath.Join(cache, "stepbeam")
+	} else if whole, err := filepath.Abs(dir); dir != "" && err == nil {
+		return whole
+	}
+	return dir
+}
+
+// Offline reports whether the environment forbids every download.
+func Offline() bool { return IsSet("STEPBEAM_OFFLINE") || IsSet("HF_HUB_OFFLINE") }
+
+// IsSet reads a variable as huggingface_hub reads its switches.
+func IsSet(variable string) bool {
+	return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(variable)))
 }

@@ -28,3 +28,44 @@ func (h *header) specialToken(key string) string {
 	}
 	return h.token(h.number(key, 0))
 }
+
+const preTokenizerKey = "tokenizer.ggml.pre"
+
+// Llama 3's vocabulary is known by this token.
+const llama3EndOfTurn, llama3EndOfTurnID = "<|eot_id|>", 128009
+
+// A preTokenizerGap is a byte-level vocabulary that does not say how to split a text
+// before merging. llama.cpp then takes a generic rule, which is no model's own.
+type preTokenizerGap struct {
+	found  bool
+	filler string // the right pre-tokenizer, if the vocabulary gives it away
+}
+
+func readPreTokenizerGap(path string) (gap preTokenizerGap, err error) {
+	err = readGGUF(path, func(h *header, _ []storedTensor) {
+		pre := h.text(preTokenizerKey)
+		gap.found = (pre == "" || pre == "default") && h.text("tokenizer.ggml.model") == "gpt2"
+		if gap.found && h.text(architectureKey) == "llama" && h.token(llama3EndOfTurnID) == llama3EndOfTurn {
+			gap.filler = "llama-bpe"
+		}
+	})
+	return gap, err
+}
+
+// TokenizerWarnings says where llama.cpp must guess how the GGUF at path tokenizes.
+// Like [CheckGGUF], it reads only headers.
+func TokenizerWarnings(path string) ([]string, error) {
+	gap, err := readPreTokenizerGap(path)
+	if err != nil {
+		return nil, err
+	}
+	return gap.warnings(), nil
+}
+
+func (gap preTokenizerGap) warnings() []string {
+	if !gap.found || gap.filler != "" {
+		return nil
+	}
+	return []string{"the GGUF names no pre-tokenizer (" + preTokenizerKey + "), so text may be split otherwise than in training, " +
+		"which lowers accuracy; use a newer conversion of this model"}
+}

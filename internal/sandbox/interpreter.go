@@ -6,10 +6,13 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/install"
@@ -78,11 +81,6 @@ func (py *interpreter) has(name string) bool {
 	return py.packages != "" && err == nil
 }
 
-func installAdvice(packages string) string {
-	return "; install the pinned packages with: pip install --require-hashes -r third_party/python-packages.txt --target " +
-		cmp.Or(packages, "$STEPBEAM_PYTHON_PACKAGES")
-}
-
 // command returns a command that runs the script on its standard input. It sees
 // no site-packages, and of the user's environment only the loader's path, which
 // a Python from a cluster's module system needs in order to start.
@@ -94,4 +92,31 @@ func (py *interpreter) command() *exec.Cmd {
 		cmd.Env = append(cmd.Env, "LD_LIBRARY_PATH="+path)
 	}
 	return cmd
+}
+
+// ErrMissingPackages says that a program may be right, and cannot run until the pinned packages are installed.
+var ErrMissingPackages = errors.New("pinned Python packages are missing")
+
+// signs has the words by which source shows that it uses a package.
+var signs = map[string][]string{"sympy": {"sympy", "solve_it"}, "dateutil": {"dateutil"}}
+
+func mentions(source, name string) bool {
+	return slices.ContainsFunc(signs[name], func(sign string) bool { return strings.Contains(source, sign) })
+}
+
+// CheckPackagesFor returns [ErrMissingPackages], with the fix, if programs like some examples could not run.
+func (i Info) CheckPackagesFor(examples string) error {
+	if slices.ContainsFunc(i.Missing, func(name string) bool { return mentions(examples, name) }) {
+		return i.missingPackages()
+	}
+	return nil
+}
+
+func (i Info) missingPackages() error {
+	return fmt.Errorf("%w, so programs cannot use %s%s", ErrMissingPackages, strings.Join(i.Missing, " or "), installAdvice(i.Packages))
+}
+
+func installAdvice(packages string) string {
+	return "; install the pinned packages with: pip install --require-hashes -r third_party/python-packages.txt --target " +
+		cmp.Or(packages, "$STEPBEAM_PYTHON_PACKAGES")
 }
