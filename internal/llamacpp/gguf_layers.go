@@ -66,22 +66,20 @@ func (h *header) stateSize(prefix string, width, heads int) int {
 	return window*(inner+2*number("ssm.group_count")*state) + inner*state
 }
 
-// layerKinds tells by their tensors which layers are recurrent, since each architecture says so in its own way.
-type layerKinds map[int]struct{ recurrent, attends bool }
-
-func (k layerKinds) note(layer int, tensor string) {
-	kind := k[layer]
-	kind.recurrent = kind.recurrent || strings.Contains(tensor, ".ssm_") || strings.Contains(tensor, ".shortconv.") || strings.Contains(tensor, ".time_mix_")
-	kind.attends = kind.attends || strings.Contains(tensor, ".attn_output.")
-	k[layer] = kind
-}
-
-// apply leaves each layer the memory that it uses.
-func (k layerKinds) apply(layers []Layer) {
+// keepUsedMemory leaves each layer its cache, its state, or both. It tells by their
+// tensors which layers are recurrent, since each architecture says so in its own way.
+func keepUsedMemory(layers []Layer, tensors []storedTensor) {
+	recurrent, attends := map[int]bool{}, map[int]bool{}
+	for _, t := range tensors {
+		if i, inLayer := layerOf(t.name); inLayer {
+			recurrent[i] = recurrent[i] || strings.Contains(t.name, ".ssm_") || strings.Contains(t.name, ".shortconv.") || strings.Contains(t.name, ".time_mix_")
+			attends[i] = attends[i] || strings.Contains(t.name, ".attn_output.")
+		}
+	}
 	for i := range layers {
-		if kind := k[i]; !kind.recurrent {
+		if !recurrent[i] {
 			layers[i].State = 0
-		} else if !kind.attends {
+		} else if !attends[i] {
 			layers[i].Keys, layers[i].Values = 0, 0
 		}
 	}

@@ -87,9 +87,7 @@ func (h *header) failf(format string, args ...any) {
 // find returns a key's index and type, which for an array is followed by that of its elements.
 // There are no types if the key is absent.
 func (h *header) find(key string) (index C.int64_t, types []C.enum_gguf_type) {
-	cKey := C.CString(key)
-	defer C.free(unsafe.Pointer(cKey))
-	if index = C.gguf_find_key(h.gguf, cKey); index < 0 {
+	if index = C.gguf_find_key(h.gguf, cText(key)); index < 0 {
 		return index, nil
 	}
 	if types = append(types, C.gguf_get_kv_type(h.gguf, index)); types[0] == ggufArray {

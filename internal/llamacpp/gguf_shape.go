@@ -65,7 +65,7 @@ func ReadShape(path string) (Shape, error) {
 // weigh adds each tensor to the part of the shape that it belongs to. expertsUsed is a share of them all.
 func (s *Shape) weigh(tensors []storedTensor, repacked []TensorType, expertsUsed float64) {
 	var embedding Weights
-	tied, kinds := true, layerKinds{}
+	tied := true
 	for _, t := range tensors {
 		weights, isExperts := Weights{Bytes: t.bytes}, strings.Contains(t.name, "_exps.")
 		if slices.Contains(repacked, t.kind) {
@@ -88,10 +88,9 @@ func (s *Shape) weigh(tensors []storedTensor, repacked []TensorType, expertsUsed
 			s.Output.add(weights)
 		case layer < len(s.Layers):
 			s.Layers[layer].add(weights)
-			kinds.note(layer, t.name)
 		}
 	}
-	kinds.apply(s.Layers)
+	keepUsedMemory(s.Layers, tensors)
 	if tied {
 		s.Output.add(embedding)
 	}

@@ -1,10 +1,11 @@
 package llamacpp
 
 const (
-	templateKey = "tokenizer.chat_template"
-	tokensKey   = "tokenizer.ggml.tokens"
-	bosKey      = "tokenizer.ggml.bos_token_id"
-	eosKey      = "tokenizer.ggml.eos_token_id"
+	templateKey     = "tokenizer.chat_template"
+	preTokenizerKey = "tokenizer.ggml.pre"
+	tokensKey       = "tokenizer.ggml.tokens"
+	bosKey          = "tokenizer.ggml.bos_token_id"
+	eosKey          = "tokenizer.ggml.eos_token_id"
 )
 
 // ReadChatTemplate returns a GGUF's default Jinja chat template and the texts of
@@ -29,43 +30,29 @@ func (h *header) specialToken(key string) string {
 	return h.token(h.number(key, 0))
 }
 
-const preTokenizerKey = "tokenizer.ggml.pre"
-
 // Llama 3's vocabulary is known by this token.
 const llama3EndOfTurn, llama3EndOfTurnID = "<|eot_id|>", 128009
 
-// A preTokenizerGap is a byte-level vocabulary that does not say how to split a text
+// checkPreTokenizer looks for a byte-level vocabulary that does not say how to split a text
 // before merging. llama.cpp then takes a generic rule, which is no model's own.
-type preTokenizerGap struct {
-	found  bool
-	filler string // the right pre-tokenizer, if the vocabulary gives it away
-}
-
-func readPreTokenizerGap(path string) (gap preTokenizerGap, err error) {
+// It returns the right pre-tokenizer if the vocabulary gives that away, and otherwise a warning.
+func checkPreTokenizer(path string) (filler string, warnings []string, err error) {
 	err = readGGUF(path, func(h *header, _ []storedTensor) {
-		pre := h.text(preTokenizerKey)
-		gap.found = (pre == "" || pre == "default") && h.text("tokenizer.ggml.model") == "gpt2"
-		if gap.found && h.text(architectureKey) == "llama" && h.token(llama3EndOfTurnID) == llama3EndOfTurn {
-			gap.filler = "llama-bpe"
+		switch pre := h.text(preTokenizerKey); {
+		case pre != "" && pre != "default", h.text("tokenizer.ggml.model") != "gpt2":
+		case h.text(architectureKey) == "llama" && h.token(llama3EndOfTurnID) == llama3EndOfTurn:
+			filler = "llama-bpe"
+		default:
+			warnings = []string{"the GGUF names no pre-tokenizer (" + preTokenizerKey + "), so text may be split otherwise than in training, " +
+				"which lowers accuracy; use a newer conversion of this model"}
 		}
 	})
-	return gap, err
+	return filler, warnings, err
 }
 
 // TokenizerWarnings says where llama.cpp must guess how the GGUF at path tokenizes.
 // Like [CheckGGUF], it reads only headers.
 func TokenizerWarnings(path string) ([]string, error) {
-	gap, err := readPreTokenizerGap(path)
-	if err != nil {
-		return nil, err
-	}
-	return gap.warnings(), nil
-}
-
-func (gap preTokenizerGap) warnings() []string {
-	if !gap.found || gap.filler != "" {
-		return nil
-	}
-	return []string{"the GGUF names no pre-tokenizer (" + preTokenizerKey + "), so text may be split otherwise than in training, " +
-		"which lowers accuracy; use a newer conversion of this model"}
+	_, warnings, err := checkPreTokenizer(path)
+	return warnings, err
 }

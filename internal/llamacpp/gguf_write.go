@@ -94,8 +94,7 @@ func (w *GGUFWriter) WriteEncodedTensorRows(tensor, firstRow int, encoded []byte
 }
 
 func setMetadata(gguf *C.struct_gguf_context, key string, value any) error {
-	cKey := C.CString(key)
-	defer C.free(unsafe.Pointer(cKey))
+	cKey := cText(key)
 	switch v := value.(type) {
 	case bool:
 		C.gguf_set_val_bool(gguf, cKey, C.bool(v))
@@ -145,8 +144,7 @@ func withCStrings(key string, texts []string, use func(**C.char)) error {
 
 // addTensor checks first for everything on which ggml would abort.
 func addTensor(gguf *C.struct_gguf_context, t TensorInfo) error {
-	name := C.CString(t.Name)
-	defer C.free(unsafe.Pointer(name))
+	name := cText(t.Name)
 	switch {
 	case len(t.Name) >= C.GGML_MAX_NAME || C.gguf_find_tensor(gguf, name) >= 0:
 		return fmt.Errorf("the tensor name %q is too long or already taken", t.Name)

@@ -29,6 +29,9 @@ var initialize = sync.OnceFunc(func() {
 	C.sb_initialize()
 })
 
+// cText returns a text in Go's memory, for a C function that does not keep it.
+func cText(text string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(text + "\x00"))) }
+
 // explain returns an error of what failed, with the reasons that llama.cpp logged.
 func explain(what string) error {
 	logged := C.sb_take_errors()

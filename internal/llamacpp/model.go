@@ -38,17 +38,14 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 	if err := CheckLibrary(); err != nil {
 		return nil, err
 	}
-	gap, err := readPreTokenizerGap(path)
+	filler, warnings, err := checkPreTokenizer(path)
 	if err != nil {
 		return nil, err
 	}
 	initialize()
 	params := C.llama_model_default_params()
-	if gap.filler != "" {
-		key, filler := C.CString(preTokenizerKey), C.CString(gap.filler)
-		defer C.free(unsafe.Pointer(key))
-		defer C.free(unsafe.Pointer(filler))
-		params.kv_overrides = C.sb_override_text(key, filler)
+	if filler != "" {
+		params.kv_overrides = C.sb_override_text(cText(preTokenizerKey), cText(filler))
 		defer C.free(unsafe.Pointer(params.kv_overrides))
 	}
 	if options.GPULayers >= 0 {
@@ -69,13 +66,11 @@ func LoadModel(path string, options ModelOptions) (*Model, error) {
 			params.tensor_buft_overrides = &overrides[0]
 		}
 	}
-	cPath := C.CString(path)
-	defer C.free(unsafe.Pointer(cPath))
-	model := C.sb_load_model(cPath, params)
+	model := C.sb_load_model(cText(path), params)
 	if model == nil {
 		return nil, explain(CannotLoad + path)
 	}
-	m := &Model{gap.warnings(), model, C.llama_model_get_vocab(model)}
+	m := &Model{warnings, model, C.llama_model_get_vocab(model)}
 	if C.llama_vocab_type(m.vocab) == C.LLAMA_VOCAB_TYPE_NONE { // every use of it would abort
 		m.Close()
 		return nil, fmt.Errorf("%s has no tokenizer", path)
@@ -91,10 +86,8 @@ func (m *Model) Architecture() string { return m.metadata(architectureKey) }
 
 // metadata returns the start of a key's value as text, or "" if the GGUF lacks the key.
 func (m *Model) metadata(key string) string {
-	cKey := C.CString(key)
-	defer C.free(unsafe.Pointer(cKey))
 	var value [128]C.char
-	C.llama_model_meta_val_str(m.model, cKey, &value[0], C.size_t(len(value)))
+	C.llama_model_meta_val_str(m.model, cText(key), &value[0], C.size_t(len(value)))
 	return C.GoString(&value[0])
 }
 
