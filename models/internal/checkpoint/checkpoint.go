@@ -71,18 +71,6 @@ func Read(dir string) (*Model, error) {
 	return nil, Unsupported(`the architecture %q, only "llama" and "bert"`, kind.ModelType)
 }
 
-func readLlama(dir string) (*Model, error) {
-	config, err := readConfig(dir)
-	if err != nil {
-		return nil, err
-	}
-	vocab, err := readVocab(dir, config)
-	if err != nil {
-		return nil, err
-	}
-	return &Model{Config: config, Vocab: vocab}, nil
-}
-
 // Unsupported is the error for a sound checkpoint that cannot be converted faithfully.
 func Unsupported(format string, args ...any) error {
 	return badinput.Errorf("cannot convert %s; bring a GGUF of this model instead (a file, or hf:OWNER/REPO:QUANT)", fmt.Sprintf(format, args...))

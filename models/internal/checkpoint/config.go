@@ -41,26 +41,27 @@ type variant struct {
 	} `json:"rope_parameters"`
 }
 
-func readConfig(dir string) (Config, error) {
+func readLlama(dir string) (*Model, error) {
 	var v variant
-	if err := readJSON(dir, configFile, &v); err != nil {
-		return Config{}, err
-	}
-	if err := v.check(); err != nil {
-		return Config{}, err
-	}
 	// A setting that is left out has the default of transformers' LlamaConfig.
 	c := Config{ContextLength: 2048, NormEpsilon: 1e-6, RopeTheta: 10000}
-	if err := readJSON(dir, configFile, &c); err != nil {
-		return Config{}, err
+	if err := cmp.Or(readJSON(dir, configFile, &v), v.check(), readJSON(dir, configFile, &c)); err != nil {
+		return nil, err
 	}
 	c.RopeTheta = cmp.Or(v.Rope.Theta, c.RopeTheta)
 	c.KVHeads = cmp.Or(c.KVHeads, c.Heads)
 	c.HeadSize = cmp.Or(c.HeadSize, c.Hidden/max(c.Heads, 1))
-	return c, c.check()
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	vocab, err := readVocab(dir, c)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{Config: c, Vocab: vocab}, nil
 }
 
-func (v variant) check() error {
+func (v *variant) check() error {
 	switch {
 	case v.RopeScaling != nil || cmp.Or(v.Rope.Type, "default") != "default":
 		return Unsupported("a model with rope_scaling")
