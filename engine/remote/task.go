@@ -1,9 +1,12 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,10 +28,10 @@ type task struct {
 	alone int // the rows that it would take to evaluate each rollout or label by itself
 }
 
-// run answers n requests at once. Its error is the one that fails them all.
-func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int) error) error {
+// run answers all the requests at once. Its error is the one that fails them all.
+func run[Request, Result any](ctx context.Context, m *Model, requests []Request, answer func(*task, Request, *Result) error) ([]Result, error) {
 	if m.open.Err() != nil {
-		return engine.ErrClosed
+		return nil, engine.ErrClosed
 	}
 	callCtx, failCall := context.WithCancelCause(ctx)
 	defer failCall(nil)
@@ -36,22 +39,23 @@ func (m *Model) run(ctx context.Context, n int, answer func(t *task, i int) erro
 
 	var tasks, queueing sync.WaitGroup
 	gathered := make(chan struct{})
-	queueing.Add(n)
-	for i := range n {
+	results := make([]Result, len(requests))
+	queueing.Add(len(requests))
+	for i, request := range requests {
 		t := &task{ctx: callCtx, failCall: failCall, queued: sync.OnceFunc(queueing.Done), gathered: gathered}
 		tasks.Go(func() {
 			defer t.queued()
-			_ = t.guard(func() error { return answer(t, i) }) // answer keeps its own error
+			_ = t.guard(func() error { return answer(t, request, &results[i]) }) // answer keeps its own error
 		})
 	}
 	queueing.Wait()
 	close(gathered)
 	tasks.Wait()
 
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if err := cmp.Or(ctx.Err(), context.Cause(callCtx)); err != nil {
+		return nil, err
 	}
-	return context.Cause(callCtx)
+	return results, nil
 }
 
 // guard does a goroutine's work. A panic fails the whole call, since no caller
@@ -101,4 +105,43 @@ func (t *task) total() engine.Usage {
 	usage := t.usage
 	usage.Reused = max(0, t.alone-usage.Computed)
 	return usage
+}
+
+// A rollout is a draft with its own random stream.
+type rollout struct {
+	engine.Draft
+	random *rand.Rand
+}
+
+// newRollouts returns a rollout for each seed, and the distinct ones among
+// them. Seeds that must give the same text share one.
+func newRollouts(request engine.SampleRequest, healing string, drawLimit int) (bySeed, distinct []*rollout) {
+	made := map[uint64]*rollout{}
+	for _, seed := range request.Seeds {
+		if request.Sampling.Temperature == 0 {
+			seed = 0
+		}
+		if made[seed] == nil {
+			made[seed] = &rollout{engine.Draft{Stop: request.Stop, Healing: healing, DrawLimit: drawLimit}, rand.New(rand.NewPCG(seed, ^seed))}
+			distinct = append(distinct, made[seed])
+		}
+		bySeed = append(bySeed, made[seed])
+	}
+	return bySeed, distinct
+}
+
+// nextSeed fits every server's integer, and is never the -1 that asks for a random seed.
+func (r *rollout) nextSeed() int32 { return r.random.Int32() }
+
+// add takes a piece that the server needed so many draws for, and ends the rollout if it is time.
+func (r *rollout) add(piece engine.Piece, draws int) {
+	if piece.Text != "" {
+		r.Write(piece)
+	}
+	r.Count(draws)
+}
+
+// agrees reports whether a token can come next where healing must be repeated first.
+func agrees(token, healing string) bool {
+	return token != "" && (strings.HasPrefix(token, healing) || strings.HasPrefix(healing, token))
 }
