@@ -120,6 +120,16 @@ func (c command) takesRunFiles(files *app.RunFiles) {
 	c.Flags().StringVar(&files.CSV, "csv", "", "also write a row for each question to this `FILE`")
 }
 
+// takesTask takes an empty value, as from an unset variable, for an error and not for the default.
+func (c command) takesTask(name *string, help string) {
+	c.Flags().Func("task", help, func(value string) error {
+		if *name = value; value == "" {
+			return errors.New("it is empty")
+		}
+		return nil
+	})
+}
+
 // takesShard takes an empty value, as from an unset variable, for an error and not for the whole.
 func (c command) takesShard(s *run.Shard) {
 	help := "solve only part `I/N` of the questions, from 0/N, for merge to join; auto reads a Slurm array's variables, and auto/N its index or a Kubernetes Job's"

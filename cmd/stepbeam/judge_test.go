@@ -68,4 +68,6 @@ func TestJudgeTakesTheWeightThatARunHadInEffect(t *testing.T) {
 		stdout, _ := u.run(0, "", on(model, "judge sums.yaml --snapshots 0 --json --from", string(method))...)
 		testkit.Equal(t, *decode[judging.Summary](t, stdout).JudgeWeight, want)
 	}
+	stdout, _ := u.run(0, "", on(model, "judge sums.yaml --snapshots 0 --json --from cross-beam --preset llama-2")...)
+	testkit.Equal(t, *decode[judging.Summary](t, stdout).JudgeWeight, 0.5)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"io"
+	"log"
 	"os"
 
 	"github.com/stepbeam/stepbeam/internal/app"
@@ -22,6 +23,9 @@ func write(out app.Output, asJSON bool) error {
 	w := bufio.NewWriter(os.Stdout) // which keeps its first error for Flush
 	for _, item := range out {
 		switch {
+		case item.Note:
+			_ = w.Flush()
+			log.Print(item.Text)
 		case asJSON:
 			if err := report.WriteJSON(w, item.Value); err != nil {
 				return err

@@ -65,7 +65,10 @@ func dataCommand() *cobra.Command {
 		c := describe(about{usage: name + " [TASK]...", short: short, examples: [2]string{"stepbeam data " + name, "stepbeam data " + name + " mgsm --lang de,zh"}})
 		c.takes(&o, "lang")
 		return c.shows(func(ctx context.Context, args []string) (app.Output, error) {
-			return app.Data(ctx, args, app.DataOptions{Lang: o.Lang, Pull: pull})
+			if len(args) == 0 && o.Lang != "" {
+				return nil, badinput.Errorf("--lang needs a task, as in: stepbeam data %s mgsm --lang de", name)
+			}
+			return app.Data(ctx, args, o.Lang, pull)
 		})
 	}
 	return describe(about{usage: "data", short: "Fetch and verify the benchmarks' files", examples: [2]string{"stepbeam data pull gsm8k", "stepbeam data verify"}}).holds(

@@ -21,7 +21,7 @@ func askCommand() *cobra.Command {
 		long:     "Each step is shown with the generator's probability P and the judge's confidence C.\nThe question - is read from standard input.",
 		examples: [2]string{`stepbeam ask "A pen costs 3 dollars. What do 12 pens cost?"`, `stepbeam ask "Which is a mammal?" --option trout --option otter --method greedy`},
 	})
-	c.Flags().StringVar(&o.Task, "task", "", "the `TASK` or task file whose prompts to use (default gsm8k; with --lang, mgsm; with --option or --answer-type, custom)")
+	c.takesTask(&o.Task, "the `TASK` or task file whose prompts to use (default gsm8k; with --lang, mgsm; with --option or --answer-type, custom)")
 	c.Flags().StringArrayVar(&o.Choices, "option", nil, "an `ANSWER` to choose from; repeat the flag for each")
 	c.Flags().StringVar(&o.Lang, "lang", "", "the question's `LANGUAGE`, such as de")
 	c.takes(&o.Options, append([]string{session.Answers}, solving...)...)
@@ -58,7 +58,7 @@ func sweepCommand() *cobra.Command {
 	flags.StringVar(&o.Out, "out", "", "the `DIR` that holds a run directory for each cell")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "list the cells and estimate the time; write nothing under --out")
 	flags.IntVar(&o.Probe, "probe", 2, "with --dry-run, time at least `N` questions of each cell that is unlike those timed so far; 0 loads no model")
-	flags.StringVar(&o.Task, "task", "", "run this `TASK` in place of the file's")
+	c.takesTask(&o.Task, "run this `TASK` in place of the file's")
 	c.takesShard(&o.Shard)
 	c.takes(&o.Options, evaluating...)
 	for _, option := range session.AllOptions() { // the help lists only the usual overrides
@@ -69,8 +69,6 @@ func sweepCommand() *cobra.Command {
 	return c.shows(func(ctx context.Context, args []string) (app.Output, error) {
 		if flags.Changed("probe") && !o.DryRun {
 			return nil, badinput.Errorf("--probe needs --dry-run")
-		} else if flags.Changed("task") && o.Task == "" {
-			return nil, badinput.Errorf("--task is empty")
 		}
 		return app.Sweep(ctx, args[0], o)
 	})

@@ -87,10 +87,15 @@ func TestASweepNamesTheLineOfWhatEvalWouldRefuse(t *testing.T) {
 	t.Parallel()
 	u, model := newUser(t), tinyModel(t)
 	writeFile(t, u.file("q.csv"), "question,answer\n2 + 3?,5\n")
+	whole := readFile(t, model)
+	writeFile(t, u.file("cut.gguf"), whole[:len(whole)-64])
 	for text, want := range map[string]string{
 		"task:\n- custom\n- gsm9k":                `s.yaml, line 5: there is no task "gsm9k"`,
 		"task: custom\npreset: [codex, gpt]":      "s.yaml, line 4: --preset must be one of",
 		"task: custom\njudge-model: missing.gguf": "s.yaml, line 4: --judge-model: ",
+		"task: custom\nchat: true":                "s.yaml, line 4: ",
+		"task: custom\nthink: search":             "s.yaml, line 4: ",
+		"task: custom\njudge-model: cut.gguf":     "s.yaml, line 4: ",
 		"task: custom\nunsafe_no_sandbox: true":   "s.yaml, line 4: unsafe-no-sandbox cannot be set here",
 	} {
 		writeFile(t, u.file("s.yaml"), "data: q.csv\nstyle: cot\n"+text)

@@ -18,6 +18,7 @@ type Item struct {
 	Value any
 	Text  string
 	Exact bool // unless it goes to a terminal, the text is written byte for byte
+	Note  bool // the text is a line for standard error, which follows the items before it
 }
 
 func show(value any, text string) Output { return Output{{Value: value, Text: text}} }

@@ -23,18 +23,11 @@ type dataFile struct {
 	Publisher string `json:"publisher"`
 }
 
-// DataOptions are those of [Data].
-type DataOptions struct {
-	Lang string
-	Pull bool // whether to fetch the files that are missing
-}
-
-// Data verifies and shows the files of some tasks, or of all. One task's failure does not stop the others.
-func Data(ctx context.Context, tasks []string, o DataOptions) (_ Output, err error) {
-	p, names := pinnedData{DataOptions: o}, tasks
-	if len(tasks) == 0 && o.Lang != "" {
-		return nil, badinput.Errorf("--lang needs a task, as in: stepbeam data pull mgsm --lang de")
-	} else if len(tasks) == 0 {
+// Data verifies and shows the files of some tasks, or of all, and with pull first fetches
+// those that are missing. One task's failure does not stop the others.
+func Data(ctx context.Context, tasks []string, lang string, pull bool) (_ Output, err error) {
+	p, names := pinnedData{lang: lang, pull: pull}, tasks
+	if len(tasks) == 0 {
 		names = task.Names()
 	}
 	for _, name := range names {
@@ -44,7 +37,8 @@ func Data(ctx context.Context, tasks []string, o DataOptions) (_ Output, err err
 }
 
 type pinnedData struct {
-	DataOptions
+	lang  string
+	pull  bool
 	shown Output
 }
 
@@ -53,7 +47,7 @@ func (p *pinnedData) add(ctx context.Context, name string, named bool) error {
 	if err != nil {
 		return err
 	}
-	langs, err := t.AskedLanguages(p.Lang)
+	langs, err := t.AskedLanguages(p.lang)
 	if err == nil {
 		langs, err = t.OwnLanguages(langs)
 	}
@@ -68,7 +62,7 @@ func (p *pinnedData) add(ctx context.Context, name string, named bool) error {
 	}
 
 	found := t.FindData(langs)
-	if p.Pull && (named || t.Data.Archive == "") {
+	if p.pull && (named || t.Data.Archive == "") {
 		if found.Files, err = t.ProvideData(ctx, langs); err != nil {
 			return err
 		}
@@ -81,7 +75,7 @@ func (p *pinnedData) add(ctx context.Context, name string, named bool) error {
 	case len(found.Missing) == 0:
 	case t.Data.Archive != "" && named:
 		err = errors.Join(err, fmt.Errorf("%s: %s", found.Lack(t), found.ByHand(t)))
-	case t.Data.Archive != "" && p.Pull:
+	case t.Data.Archive != "" && p.pull:
 		log.Printf("%s: %s", found.Lack(t), found.ByHand(t))
 	case named:
 		err = errors.Join(err, fmt.Errorf("%s; run `stepbeam data pull %s`", found.Lack(t), name))

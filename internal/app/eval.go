@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"log"
 	"os"
@@ -40,11 +39,13 @@ func Eval(ctx context.Context, taskName string, o EvalOptions) (Output, error) {
 		return showPrompts(setup.Prompts(data.Questions[0])), nil
 	}
 	plan := setup.Plan(t, data)
-	if err := cmp.Or(setup.CheckShardContext(plan.Experiment.Context), prepareRoscoe(ctx, setup, plan)); err != nil {
+	if err := setup.CheckShardContext(plan.Experiment.Context); err != nil {
+		return nil, err
+	} else if err := prepareRoscoe(ctx, setup, plan); err != nil {
 		return nil, err
 	}
 
-	r, err := evaluate(ctx, o.Out, setup, plan)
+	r, err := run.Evaluate(ctx, o.Out, watched(setup, plan), setup.Evaluation)
 	if err != nil {
 		if r != nil && (len(r.Results) > 0 || !badinput.Is(err)) {
 			log.Printf("%d of %d questions are stored in %s; the same command resumes", len(r.Results), len(plan.Questions()), o.Out)
@@ -68,13 +69,13 @@ func withBegunContext(o session.Options, dir string) session.Options {
 	return o
 }
 
-// evaluate is how eval, sweep and judge all run a plan.
-func evaluate(ctx context.Context, dir string, setup *session.Setup, plan run.Plan) (*run.Run, error) {
+// watched returns a plan that shows its progress. It warns of repeats that would be wasted.
+func watched(setup *session.Setup, plan run.Plan) run.Plan {
 	if plan.Only == nil && setup.Repeats > 1 && !setup.Random(setup.Prompter.Plan.Method()) {
 		log.Printf("warning: %s runs at temperature 0 here, so its repeats will hardly differ", setup.Method)
 	}
 	plan.Watch = func(questions int, stored run.Summary) run.Progress {
 		return report.NewProgress(os.Stderr, questions, stored)
 	}
-	return run.Evaluate(ctx, dir, plan, setup.Evaluation)
+	return plan
 }

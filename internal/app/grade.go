@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
@@ -55,6 +56,5 @@ func Grade(ctx context.Context, taskName, file string, o session.Options) (Outpu
 		}
 		out = append(out, line(grade, grade.ID, verdict, *cmp.Or(grade.Error, &answer)))
 	}
-	log.Printf("%d of %d correct, read as %s", correct, len(grades), reader.Style)
-	return out, nil
+	return append(out, Item{Text: fmt.Sprintf("%d of %d correct, read as %s", correct, len(grades), reader.Style), Note: true}), nil
 }

@@ -53,7 +53,7 @@ func Judge(ctx context.Context, taskName string, o JudgeOptions) (Output, error)
 	case o.Limit < 0 || !(o.JudgeWeight >= 0 && o.JudgeWeight <= 1):
 		return nil, badinput.Errorf("--limit cannot be negative, and --judge-weight must be from 0 to 1")
 	case !scorer.UsesJudge && slices.ContainsFunc(judgesOptions, o.Given):
-		return nil, badinput.Errorf("%s asks no judge, so leave out --judge-model, --judge-weight and --verdict", scorer.Name)
+		return nil, badinput.Errorf("the scorer %s asks no judge, so leave out --judge-model, --judge-weight and --verdict", scorer.Name)
 	case o.From != "":
 		return o.judgeRun(ctx, taskName)
 	}
@@ -74,7 +74,7 @@ func (o JudgeOptions) judgeSamples(ctx context.Context, taskName string) (Output
 	}
 	defer setup.Close()
 	plan := setup.Plan(t, data)
-	if o.JudgeWeight = setup.JudgeWeight; o.PrintPrompts {
+	if o.PrintPrompts {
 		return o.showPrompts(ctx, t, plan.Experiment, setup.Prompts(data.Questions[0]), data.Questions[0])
 	}
 	if o.JudgeModel != "" { // a wrong name must not wait for the sampling
@@ -92,9 +92,11 @@ func (o JudgeOptions) judgeSamples(ctx context.Context, taskName string) (Output
 		}
 		defer os.RemoveAll(dir)
 	}
-	log.Print("sampling chains")
-	sampled, err := evaluate(ctx, dir, setup, plan)
-	if err != nil {
+	sampled, err := run.Evaluate(ctx, dir, watched(setup, plan), func(ctx context.Context) (run.Evaluation, error) {
+		log.Print("sampling chains")
+		return setup.Evaluation(ctx)
+	})
+	if setup.Close(); err != nil {
 		return nil, err
 	}
 	questions, err := judging.Read(sampled, 0, 0)
@@ -134,7 +136,7 @@ func (o JudgeOptions) judgeRun(ctx context.Context, taskName string) (Output, er
 	case scorer.UsesJudge:
 		t, err = o.findJudge(from, taskName)
 	case taskName != "" && taskName != was.Task:
-		err = badinput.Errorf("%s is a run of %s, and %s needs no judge's examples, so leave out %s", o.From, was.Task, scorer.Name, taskName)
+		err = badinput.Errorf("%s is a run of %s, and the scorer %s needs no judge's examples, so leave out %s", o.From, was.Task, scorer.Name, taskName)
 	}
 	if err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ func (o JudgeOptions) setUpJudge(ctx context.Context, t *task.Task, of run.Exper
 	}
 	o.Model, o.Style, o.Method = cmp.Or(o.JudgeModel, o.Model), of.Style, search.Greedy
 	o.Think, o.MostContext = task.ThinkOff, min(of.Context, session.LongContext) // the judge never thinks, but must hold chains that did
-	o.Insist("method", "judge-weight")                                           // against a preset
+	o.Insist("method")                                                           // against a preset
 	o.AlsoUsed = o.AllGiven()                                                    // none is meant for that method
 	setup, err := o.SetUp(ctx, t, nil)
 	if err != nil && o.Chat && !o.Given("chat") {
@@ -67,7 +67,8 @@ func (o JudgeOptions) measure(ctx context.Context, t *task.Task, of run.Experime
 	return show(summary, report.Judge(summary)), o.writeCSV(report.JudgeCSVStart, func() []byte { return report.JudgeCSV(questions, o.JudgeWeight) })
 }
 
-func (o JudgeOptions) askJudge(ctx context.Context, scorer search.Scorer, t *task.Task, of run.Experiment, questions []judging.Question) (summary judging.Summary, _ error) {
+// askJudge leaves in the options the weight that it used, which a preset may have chosen.
+func (o *JudgeOptions) askJudge(ctx context.Context, scorer search.Scorer, t *task.Task, of run.Experiment, questions []judging.Question) (summary judging.Summary, _ error) {
 	setup, err := o.setUpJudge(ctx, t, of)
 	if err != nil {
 		return summary, err
@@ -95,6 +96,7 @@ func (o JudgeOptions) askJudge(ctx context.Context, scorer search.Scorer, t *tas
 	if progress.Close(); err != nil {
 		return summary, err
 	}
+	o.JudgeWeight = setup.JudgeWeight
 	summary = judging.Summarize(questions, &o.JudgeWeight)
 	summary.Cost = cost
 	summary.Cost.Seconds, summary.Cost.LoadSeconds = time.Since(start).Seconds(), loadTime.Seconds()

@@ -111,7 +111,7 @@ func (e *sweepEvaluator) Evaluate(ctx context.Context, taskName string, o sessio
 	}
 	defer setup.Close()
 	plan.Only = only
-	r, err := evaluate(ctx, dir, setup, plan)
+	r, err := run.Evaluate(ctx, dir, watched(setup, plan), setup.Evaluation)
 	if err == nil && only == nil {
 		_, _, err = addRoscoe(ctx, setup, r)
 	}

@@ -33,7 +33,10 @@ func (s *Setup) UseChatTemplates(optional, thinks bool) (bool, error) {
 	if err != nil && optional {
 		err = fmt.Errorf("%w; --chat=false writes plain prompts", err)
 	}
-	return generator != nil, err
+	if thinks {
+		err = badinput.Blame("think", err)
+	}
+	return generator != nil, badinput.Blame("chat", err)
 }
 
 // checkMarks refuses a model whose marks are control tokens. Its text would not show where a thought ends.

@@ -43,7 +43,7 @@ func (o *Options) Check() error {
 	case o.Embedder != "" && !o.Roscoe:
 		return badinput.Option("embedder", "needs --roscoe")
 	case o.Parallel > 1 && o.Deterministic:
-		warnOnce("--deterministic solves one question at a time, so --parallel has no effect")
+		noteOnce("--deterministic solves one question at a time, so --parallel has no effect")
 	}
 	return o.engineOptions().Check()
 }
@@ -77,7 +77,7 @@ func (s *Setup) checkHonoured() error {
 		if s.ForRequests {
 			o.Reason += ", so it serves only requests that choose otherwise"
 		}
-		warnOnce(o.Error())
+		noteOnce("warning: " + o.Error())
 	}
 	return nil
 }
@@ -93,11 +93,11 @@ func (o *Options) CheckShardContext(chosen int) error {
 		chosen, usual)
 }
 
-// warned spares a sweep the same warning for each of its experiments.
-var warned sync.Map
+// noted spares a sweep the same line for each of its experiments.
+var noted sync.Map
 
-func warnOnce(warning string) {
-	if _, before := warned.LoadOrStore(warning, true); !before {
-		log.Printf("warning: %s", warning)
+func noteOnce(line string) {
+	if _, before := noted.LoadOrStore(line, true); !before {
+		log.Print(line)
 	}
 }

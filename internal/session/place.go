@@ -117,11 +117,12 @@ func (o *Options) contextToAskFor(shapes []llamacpp.Shape, free fit.Memory) int 
 }
 
 func (o *Options) placeAfresh(ctx context.Context, caches int, all []*Model) error {
+	namedBy := []string{"model", "judge-model"}
 	var shapes []llamacpp.Shape
-	for _, m := range all {
+	for i, m := range all {
 		shape, err := llamacpp.ReadShape(m.Path)
 		if err != nil {
-			return badinput.Errorf("%w", err)
+			return badinput.Blame(namedBy[i], badinput.Errorf("%w", err))
 		}
 		shapes = append(shapes, shape)
 	}
@@ -142,7 +143,7 @@ func (o *Options) placeAfresh(ctx context.Context, caches int, all []*Model) err
 			m.Options.Snapshots = llama.Snapshots{Dir: filepath.Join(dir, "snapshots"), ModelSHA256: m.SHA256, MaxBytes: int64(o.SnapshotGiB) << 30}
 		}
 		if err := m.TryOnce(ctx, Trial{Kernels: set}); err != nil {
-			return err
+			return badinput.Blame(namedBy[i], err)
 		}
 	}
 	return nil
