@@ -115,9 +115,9 @@ func (c command) hides(names ...string) {
 
 func (c command) requires(name string) { _ = c.MarkFlagRequired(name) } // it fails only for an unknown flag
 
-func (c command) takesRunFiles(files *app.RunFiles) {
-	c.Flags().StringVar(&files.Out, "out", "", "the run's `DIR`")
-	c.Flags().StringVar(&files.CSV, "csv", "", "also write a row for each question to this `FILE`")
+func (c command) takesRunFiles(o *app.RunOptions) {
+	c.Flags().StringVar(&o.Out, "out", "", "the run's `DIR`")
+	c.Flags().StringVar(&o.CSV, "csv", "", "also write a row for each question to this `FILE`")
 }
 
 // takesTask takes an empty value, as from an unset variable, for an error and not for the default.

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,7 +85,7 @@ func flagRows(t *testing.T, what string) string {
 		if !strings.Contains(f.Usage, "`") {
 			value = ""
 		}
-		if !strings.Contains(" 0 false [] ", " "+cmp.Or(f.DefValue, "0")+" ") {
+		if !slices.Contains([]string{"", "0", "false", "[]"}, f.DefValue) {
 			meaning += " (default " + f.DefValue + ")"
 		}
 		fmt.Fprintf(&rows, "|`%s`|%s|\n", strings.TrimSpace("--"+f.Name+" "+value), meaning)

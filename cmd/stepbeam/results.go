@@ -61,13 +61,13 @@ func mergeCommand() *cobra.Command {
 }
 
 func regradeCommand() *cobra.Command {
-	var o app.RegradeOptions
+	var o app.RunOptions
 	c := describe(about{
 		usage: "regrade DIR --out NEW", short: "Grade a run again from its traces, with no model",
 		long:     "It takes corrected golds, another pick, or another rule for answers. The run itself is not changed.",
 		examples: [2]string{"stepbeam regrade runs/beam --data corrected.csv --out runs/corrected", "stepbeam regrade runs/vote --pick weighted --out runs/weighted"},
 	})
-	c.takesRunFiles(&o.RunFiles)
+	c.takesRunFiles(&o)
 	c.requires("out")
 	c.takes(&o.Options, "data", session.Columns, session.Answers, "pick", "unsafe-no-sandbox")
 	c.rewords("data", "a `FILE` of the questions, or some of them, with corrected answers")

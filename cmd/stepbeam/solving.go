@@ -29,7 +29,7 @@ func askCommand() *cobra.Command {
 }
 
 func evalCommand() *cobra.Command {
-	o, c := app.EvalOptions{Options: session.Defaults()}, describe(about{
+	o, c := app.RunOptions{Options: session.Defaults()}, describe(about{
 		usage: "eval TASK --out DIR", short: "Run a method on a task, and report accuracy and cost",
 		long: "Each question is stored as it finishes, and the same command again resumes.",
 		examples: [2]string{
@@ -37,7 +37,7 @@ func evalCommand() *cobra.Command {
 			"stepbeam eval custom --data questions.xlsx --out runs/mine --csv results.csv",
 		},
 	})
-	c.takesRunFiles(&o.RunFiles)
+	c.takesRunFiles(&o)
 	c.takesShard(&o.Shard)
 	c.takes(&o.Options, evaluating...)
 	return c.shows(func(ctx context.Context, args []string) (app.Output, error) { return app.Eval(ctx, args[0], o) })
@@ -82,7 +82,7 @@ func judgeCommand() *cobra.Command {
 		examples: [2]string{"stepbeam judge gsm8k --style cot --out runs/pool", "stepbeam judge --from runs/pool --verdict short --judge-model other.gguf"},
 	})
 	c.Flags().StringVar(&o.From, "from", "", "judge the chains of the run in this `DIR`, and sample none")
-	c.takesRunFiles(&o.RunFiles)
+	c.takesRunFiles(&o.RunOptions)
 	c.takesAllBut(&o.Options, []string{"roscoe", "embedder"}, evaluating...)
 	c.rewords("out", "keep the sampled chains as a run in this `DIR`")
 	c.rewords("csv", "also write a row for each chain to this `FILE`")

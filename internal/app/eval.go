@@ -11,14 +11,14 @@ import (
 	"github.com/stepbeam/stepbeam/internal/session"
 )
 
-// EvalOptions are those of [Eval].
-type EvalOptions struct {
+// RunOptions are those of a command that makes a run.
+type RunOptions struct {
 	session.Options
-	RunFiles
+	Out, CSV string // where the run goes, and its rows
 }
 
 // Eval runs a method on a task's questions, or resumes that.
-func Eval(ctx context.Context, taskName string, o EvalOptions) (Output, error) {
+func Eval(ctx context.Context, taskName string, o RunOptions) (Output, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	} else if o.Out == "" && !o.PrintPrompts {

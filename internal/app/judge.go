@@ -19,8 +19,7 @@ import (
 
 // JudgeOptions are those of [Judge].
 type JudgeOptions struct {
-	session.Options
-	RunFiles
+	RunOptions
 	From string // a run whose chains to rate, in place of sampling any
 }
 
@@ -29,7 +28,7 @@ func JudgeDefaults() JudgeOptions {
 	o := session.Defaults()
 	o.Method, o.Samples, o.Limit, o.FullVote = search.SelfConsistency, 4, 25, true
 	o.AlsoUsed = append([]string{"scorer", "samples"}, judgesOptions...)
-	return JudgeOptions{Options: o}
+	return JudgeOptions{RunOptions: RunOptions{Options: o}}
 }
 
 var judgesOptions = []string{"judge-model", "judge-weight", "verdict"}

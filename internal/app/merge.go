@@ -22,7 +22,7 @@ func Merge(ctx context.Context, paths []string, out string) (Output, error) {
 		return nil, err
 	}
 	if warn(merged.Warnings); !merged.Sweep {
-		return RunFiles{}.finish(merged.Runs[0], nil, nil)
+		return RunOptions{}.finish(merged.Runs[0], nil, nil)
 	}
 
 	type experiment struct {

@@ -16,12 +16,9 @@ import (
 	"github.com/stepbeam/stepbeam/internal/run"
 )
 
-// RunFiles say where a command that makes a run puts it, and its rows.
-type RunFiles struct{ Out, CSV string }
-
 // checkCSV refuses, before any work is done, a file that cannot be written, is one of the inputs,
 // or does not start as the command's own rows do.
-func (o RunFiles) checkCSV(start string, inputs ...string) error {
+func (o RunOptions) checkCSV(start string, inputs ...string) error {
 	if o.CSV == "" {
 		return nil
 	}
@@ -45,7 +42,7 @@ func (o RunFiles) checkCSV(start string, inputs ...string) error {
 }
 
 // writeCSV writes the rows if they were asked for. It checks again, since the file may have appeared during a long run.
-func (o RunFiles) writeCSV(start string, rows func() []byte) error {
+func (o RunOptions) writeCSV(start string, rows func() []byte) error {
 	if o.CSV == "" {
 		return nil
 	} else if err := checkReplaceable("--csv", o.CSV, start); err != nil {
@@ -55,7 +52,7 @@ func (o RunFiles) writeCSV(start string, rows func() []byte) error {
 }
 
 // finish shows a run's summary, and writes its rows. ROSCOE's means and scores may be nil.
-func (o RunFiles) finish(r *run.Run, means *run.RoscoeSummary, scored []run.RoscoeResult) (Output, error) {
+func (o RunOptions) finish(r *run.Run, means *run.RoscoeSummary, scored []run.RoscoeResult) (Output, error) {
 	summary := struct {
 		run.Summary
 		Roscoe *run.RoscoeSummary `json:"roscoe,omitempty"`

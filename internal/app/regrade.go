@@ -8,19 +8,12 @@ import (
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
-	"github.com/stepbeam/stepbeam/internal/session"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// RegradeOptions are those of [Regrade]. An empty Pick is the run's.
-type RegradeOptions struct {
-	session.Options
-	RunFiles
-}
-
-// Regrade grades a run again from its traces, into another directory.
-func Regrade(ctx context.Context, path string, o RegradeOptions) (Output, error) {
+// Regrade grades a run again from its traces, into another directory. An empty Pick is the run's.
+func Regrade(ctx context.Context, path string, o RunOptions) (Output, error) {
 	from, err := run.Read(path)
 	if err != nil {
 		return nil, err

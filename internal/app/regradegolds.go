@@ -17,7 +17,7 @@ import (
 )
 
 // regold gives the run's results, in memory, the golds of --data, and brings the others to the new type of answer.
-func (o RegradeOptions) regold(ctx context.Context, from *run.Run, now *run.Experiment) error {
+func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experiment) error {
 	if o.Data == "" && o.Columns != (dataset.Columns{}) {
 		return badinput.Errorf("the flags for columns need --data")
 	}
@@ -52,7 +52,7 @@ func (o RegradeOptions) regold(ctx context.Context, from *run.Run, now *run.Expe
 }
 
 // readCorrections returns the golds of --data by the ids of the run's questions, and records how they were read.
-func (o RegradeOptions) readCorrections(ctx context.Context, from *run.Run, now *run.Experiment) (map[string]string, error) {
+func (o RunOptions) readCorrections(ctx context.Context, from *run.Run, now *run.Experiment) (map[string]string, error) {
 	if o.Data == "" {
 		return nil, nil
 	}

@@ -60,15 +60,6 @@ func Pull(ctx context.Context, name string) (Model, error) {
 
 func (m Model) open() (*llama.Model, error) { return llama.Open(m.Path, m.Options) }
 
-// place fits models, each with a number of caches, into the free memory, and
-// then makes sure that they do not crash llama.cpp. All get the first one's context.
-func (o *Options) place(ctx context.Context, caches int, all ...*Model) error {
-	if o.Pool != nil {
-		return o.Pool.place(ctx, o, caches, all)
-	}
-	return o.placeAfresh(ctx, caches, all)
-}
-
 func (o *Options) request(shape llamacpp.Shape, set string, caches int) fit.Request {
 	r := fit.Request{
 		Shape: shape.Under(set), Contexts: caches, KVType: fit.F16, FlashOnGPU: true, FlashOnCPU: shape.HasOurAttention(set),
@@ -116,6 +107,7 @@ func (o *Options) contextToAskFor(shapes []llamacpp.Shape, free fit.Memory) int 
 	return fit.AmpleContext(requests, free)
 }
 
+// placeAfresh gives all the models the first one's context.
 func (o *Options) placeAfresh(ctx context.Context, caches int, all []*Model) error {
 	namedBy := []string{"model", "judge-model"}
 	var shapes []llamacpp.Shape

@@ -26,14 +26,6 @@ func (s *Setup) Plan(t *task.Task, data dataset.Dataset) run.Plan {
 	return p
 }
 
-// Identity returns what tells the generator from other models, and its context.
-func (s *Setup) Identity() (model string, context int) {
-	if s.server != nil {
-		return identity(s.server.Info()), s.server.Info().Context
-	}
-	return s.Generator.SHA256, s.Generator.Options.Context
-}
-
 // Evaluation starts the setup, as [run.Evaluate] asks once it has found questions to solve.
 func (s *Setup) Evaluation(ctx context.Context) (run.Evaluation, error) {
 	session, err := s.Start(ctx)

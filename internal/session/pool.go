@@ -35,8 +35,13 @@ func (m Model) Key() string {
 	return m.SHA256 + string(options)
 }
 
-// place gives models the options that they got the first time, since a model that is loaded takes from the free memory.
-func (p *Pool) place(ctx context.Context, o *Options, caches int, all []*Model) error {
+// place fits models, each with a number of caches, into the free memory, and then makes sure that they do not crash llama.cpp.
+// A pool gives them the options that they got the first time, since a model that is loaded takes from the free memory.
+func (o *Options) place(ctx context.Context, caches int, all ...*Model) error {
+	p := o.Pool
+	if p == nil {
+		return o.placeAfresh(ctx, caches, all)
+	}
 	if p.RoomForJudge && len(all) == 1 {
 		caches = 2
 	}

@@ -77,13 +77,6 @@ func applyPreset(name, task string, style search.Style, s *search.Settings) erro
 	return nil
 }
 
-// presetsMethod returns the method that a preset chooses, if any.
-func presetsMethod(name string) search.Method {
-	var s search.Settings
-	_ = applyPreset(name, "", "", &s) // an unknown one chooses none
-	return s.Method
-}
-
 func llama2(f form, s *search.Settings) {
 	s.TopK, s.Rollouts, s.Samples = 50, 2, 10
 	if s.Method == search.SelfConsistency {

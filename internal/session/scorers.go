@@ -71,7 +71,9 @@ func (o *Options) UsesJudge() bool { return o.scorerInEffect().UsesJudge }
 
 // ScorerToMeasure returns the one that was named, or else the preset's or the method's, or else the first.
 func (o *Options) ScorerToMeasure() NamedScorer {
-	for _, s := range []NamedScorer{o.chosenScorer(), ownScorer(presetsMethod(o.Preset)), ownScorer(o.Method)} {
+	var preset search.Settings
+	_ = applyPreset(o.Preset, "", "", &preset) // an unknown one chooses no method
+	for _, s := range []NamedScorer{o.chosenScorer(), ownScorer(preset.Method), ownScorer(o.Method)} {
 		if s.Scorer != nil {
 			return s
 		}

@@ -37,10 +37,14 @@ func noteUpperBound(model *remote.Model) {
 	}
 }
 
-// identity stands in for a hash of the server's model, which no server gives.
-func identity(info remote.Info) string {
-	if info.Bytes == 0 {
-		return info.Model
+// Identity returns what tells the generator from other models, and its context. No server gives a hash of its model.
+func (s *Setup) Identity() (model string, context int) {
+	if s.server == nil {
+		return s.Generator.SHA256, s.Generator.Options.Context
 	}
-	return fmt.Sprintf("%s (%d parameters in %d bytes)", info.Model, info.Parameters, info.Bytes)
+	info := s.server.Info()
+	if info.Bytes == 0 {
+		return info.Model, info.Context
+	}
+	return fmt.Sprintf("%s (%d parameters in %d bytes)", info.Model, info.Parameters, info.Bytes), info.Context
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/llamacpp"
 )
@@ -21,9 +23,6 @@ var (
 	// Go's runtime catches a fault on one of its own threads, prints the signal's name, and exits with 2.
 	// A fault on any other thread, such as one of OpenMP's, ends the process by the signal itself.
 	reportedSignal = regexp.MustCompile(`(?m)(?:^|^\[signal )(SIG[A-Z]+): `)
-	signalsByName  = map[string]syscall.Signal{
-		"SIGILL": syscall.SIGILL, "SIGABRT": syscall.SIGABRT, "SIGSEGV": syscall.SIGSEGV, "SIGFPE": syscall.SIGFPE, "SIGBUS": syscall.SIGBUS,
-	}
 
 	lackOfMemory = regexp.MustCompile(`(?i)out of memory|insufficient memory|bad_alloc|(cannot|failed to|unable to) allocate`)
 )
@@ -74,7 +73,7 @@ func fatalSignal(death *exec.ExitError) syscall.Signal {
 		return status.Signal()
 	}
 	if report := reportedSignal.FindSubmatch(death.Stderr); report != nil {
-		return signalsByName[string(report[1])]
+		return unix.SignalNum(string(report[1]))
 	}
 	return 0
 }

@@ -27,7 +27,7 @@ func (f *folder) checkShard(e run.Experiment) error {
 	return nil
 }
 
-// declareShards stores every experiment's experiment before any runs. Otherwise
+// declareShards stores every experiment's settings before any runs. Otherwise
 // a merge could not miss an experiment that none of the shards had reached.
 func (p *plan) declareShards() error {
 	for _, c := range p.experiments {

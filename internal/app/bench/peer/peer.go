@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -23,14 +24,13 @@ const (
 // A Server is a running llama-server.
 type Server struct {
 	URL string
+	// Close stops the server and waits for it. It fails if the server had ended by itself, and may be called twice.
+	Close func() error
 
 	cmd     *exec.Cmd
 	log     tail
 	exited  chan struct{}
 	exitErr error // set before exited closes
-
-	closing  sync.Once
-	closeErr error
 }
 
 // Start runs the llama-server at path on a free loopback port, and waits until
@@ -55,6 +55,7 @@ func Start(ctx context.Context, path string, args ...string) (*Server, error) {
 		s.kill()
 		return nil, s.explain(err)
 	}
+	s.Close = sync.OnceValue(s.stop)
 	return s, nil
 }
 
@@ -99,17 +100,14 @@ func (s *Server) healthy(ctx context.Context) bool {
 	return response.StatusCode == http.StatusOK
 }
 
-// Close stops the server and waits for it. It fails if the server had ended by itself.
-func (s *Server) Close() error {
-	s.closing.Do(func() {
-		select {
-		case <-s.exited:
-			s.closeErr = s.explain(s.earlyExit())
-		default:
-			s.kill()
-		}
-	})
-	return s.closeErr
+func (s *Server) stop() error {
+	select {
+	case <-s.exited:
+		return s.explain(s.earlyExit())
+	default:
+		s.kill()
+		return nil
+	}
 }
 
 func (s *Server) kill() {
@@ -137,4 +135,23 @@ func freePort() (string, error) {
 	defer listener.Close()
 	_, port, err := net.SplitHostPort(listener.Addr().String())
 	return port, err
+}
+
+const (
+	tailBytes = 8 << 10
+	tailLines = 15
+)
+
+// A tail keeps the end of what is written to it.
+type tail struct{ kept []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.kept = append(t.kept, p...)
+	t.kept = t.kept[max(0, len(t.kept)-tailBytes):]
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(t.kept), "")), "\n")
+	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
 }

@@ -4,5 +4,5 @@ package peer
 
 import "os/exec"
 
-// Only Linux can kill a child when its parent dies. Elsewhere that is left to [Server.Close].
+// Only Linux can kill a child when its parent dies. Elsewhere that is left to the server's Close.
 func tieToParent(*exec.Cmd) {}
