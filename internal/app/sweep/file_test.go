@@ -18,11 +18,11 @@ func read(t *testing.T, text string, overrides ...Flag) (lines []string) {
 	points, err := f.parse([]byte(text), overrides)
 	testkit.NoError(t, err)
 	for _, p := range points {
-		line := p.grid + ": " + p.flags.Value(TaskKey)
+		words := []string{p.grid + ":", p.flags.Value(TaskKey)}
 		for _, flag := range p.flags.without(TaskKey) {
-			line += " --" + flag.Name + "=" + flag.Value
+			words = append(words, "--"+flag.Name+"="+flag.Value)
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }
