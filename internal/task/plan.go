@@ -44,9 +44,9 @@ func (t *Task) Plan(method search.Method, languages bool, experts string, shots 
 	case err != nil:
 		return p, badinput.Blame("experts", fmt.Errorf("--experts: %w", err))
 	case across.Experts == search.OneExpert && p.experts.Len() > 1:
-		return p, badinput.Errorf("%s reasons in one language, and --experts names %d; clsp votes over several", method, p.experts.Len())
+		return p, badinput.Blame("experts", badinput.Errorf("%s reasons in one language, and --experts names %d; clsp votes over several", method, p.experts.Len()))
 	case across.Experts == search.JointExperts && p.experts.Len() < 2:
-		return p, badinput.Errorf("%s needs at least two --experts", method)
+		return p, badinput.Blame("experts", badinput.Errorf("%s needs at least two --experts", method))
 	}
 	return p, nil
 }

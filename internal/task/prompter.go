@@ -67,7 +67,7 @@ func (p *Prompter) StartFor(ctx context.Context, method search.Method, unconfine
 // The zero value of each is the usual one.
 func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompter, error) {
 	if plan.Active() && !plan.traits.AnswerOnly && layouts[style].isProgram() {
-		return nil, badinput.Errorf("%s reasons in prose, so leave out --style %s", plan.method, style)
+		return nil, badinput.Blame("style", badinput.Errorf("%s reasons in prose, so leave out --style %s", plan.method, style))
 	} else if plan.Active() && (style == "" || layouts[style].isProgram()) {
 		style = search.CoT
 	}
@@ -97,7 +97,7 @@ func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompt
 		judged, lacking, otherStyle = t.Judge.Programs, "a program", search.CoT
 	}
 	if len(solved) == 0 && len(t.Examples) > 0 && !plan.Active() {
-		return nil, badinput.Errorf("no example for %s has %s; use --style %s, or write some in a task file", t.Name, lacking, otherStyle)
+		return nil, badinput.Blame("style", badinput.Errorf("no example for %s has %s; use --style %s, or write some in a task file", t.Name, lacking, otherStyle))
 	}
 	for _, e := range judged {
 		verdicts = append(verdicts, shot{p.worded(e.Question, e.Options), l.judged(e, verdictQuestion)})
