@@ -2,7 +2,9 @@ package run
 
 import (
 	"fmt"
+	"strconv"
 
+	"github.com/stepbeam/stepbeam/internal/run/stats"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -33,16 +35,21 @@ type Counts struct {
 }
 
 func count(results []Result) Counts {
-	c := Counts{Questions: len(results), Estimate: estimate(results, equally)}
+	c := Counts{Estimate: estimate(results, func(Result) float64 { return 1 })}
 	for _, result := range results {
-		if result.Correct != nil {
-			if c.Graded++; *result.Correct {
-				c.Correct++
-			}
-		}
-		c.Adherence.add(result.Adherence)
+		c.Add(result)
 	}
 	return c
+}
+
+// Add counts one more result. It leaves the estimate as it is.
+func (c *Counts) Add(result Result) {
+	if c.Questions++; result.Correct != nil {
+		if c.Graded++; *result.Correct {
+			c.Correct++
+		}
+	}
+	c.Adherence.add(result.Adherence)
 }
 
 // SummaryOf sums up results that need not be of one run. It has no task or method, and its seconds mean nothing.
@@ -85,4 +92,40 @@ func (r *Run) Summary() Summary {
 			s.Statuses[search.TooLong], s.Questions, tooLong))
 	}
 	return s
+}
+
+// An Estimate is an accuracy with its 95% interval. Both are nil if nothing is graded.
+type Estimate struct {
+	Accuracy *float64    `json:"accuracy"`
+	CI95     *[2]float64 `json:"ci95"`
+}
+
+// Origin is the same for a question's repeats, and for its translations in parallel files.
+func (r Result) Origin() string {
+	if r.Lang != "" && r.Record > 0 {
+		return "record " + strconv.Itoa(r.Record)
+	}
+	return "id " + r.ID
+}
+
+// estimate returns the weighted share of the graded results that are correct.
+// Those of one origin are not counted as independent.
+func estimate(results []Result, weightOf func(Result) float64) Estimate {
+	var clusters []stats.Cluster
+	index := map[string]int{}
+	for _, r := range results {
+		if r.Correct == nil {
+			continue
+		}
+		i, seen := index[r.Origin()]
+		if !seen {
+			i, index[r.Origin()], clusters = len(clusters), len(clusters), append(clusters, stats.Cluster{})
+		}
+		clusters[i].Add(weightOf(r), *r.Correct)
+	}
+	if len(clusters) == 0 {
+		return Estimate{}
+	}
+	p, interval := stats.Proportion(clusters)
+	return Estimate{&p, &interval}
 }

@@ -7,7 +7,7 @@ package server
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -114,24 +114,34 @@ func checkMethod(w http.ResponseWriter, r *http.Request, method string) error {
 	return refusal(http.StatusMethodNotAllowed, "method_not_allowed", "this path takes %s, not %.20s", method, r.Method)
 }
 
-// admit does a request's work in a place of the queue, and within the time limit.
-// If its context ends, the error says why.
-func (s *Server) admit(x *exchange, work func(context.Context) error) error {
-	leave, err := s.queue.join()
-	if err != nil {
-		return err
+// health fails once a panic has closed a model, so that a supervisor restarts the server.
+func (s *Server) health(x *exchange) error {
+	for _, model := range []engine.Model{s.options.Generator, s.options.Judge} {
+		if _, err := model.Score(x.request.Context(), nil); errors.Is(err, engine.ErrClosed) {
+			return refusal(http.StatusServiceUnavailable, "model_closed", "a model has failed; restart the server")
+		}
 	}
-	defer leave()
-	ctx := x.request.Context()
-	if limit := s.options.Timeout; limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit,
-			refusal(http.StatusGatewayTimeout, "timeout", "the request took more than the server's limit of %v; ask for a smaller search", limit))
-		defer cancel()
+	return x.send(http.StatusOK, map[string]string{"status": "ok"})
+}
+
+type modelObject struct {
+	ID      string `json:"id"`
+	Object  string `json:"object"`
+	Created int64  `json:"created"`
+	OwnedBy string `json:"owned_by"`
+}
+
+func (s *Server) model() modelObject {
+	return modelObject{ID: s.options.Model, Object: "model", Created: s.started.Unix(), OwnedBy: "stepbeam"}
+}
+
+func (s *Server) listModels(x *exchange) error {
+	return x.send(http.StatusOK, map[string]any{"object": "list", "data": []modelObject{s.model()}})
+}
+
+func (s *Server) showModel(x *exchange) error {
+	if name := x.request.PathValue("model"); name != s.options.Model {
+		return refusal(http.StatusNotFound, "model_not_found", "this server has the model %q, not %.100q", s.options.Model, name)
 	}
-	x.suspendDeadline()
-	if err = work(ctx); err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
+	return x.send(http.StatusOK, s.model())
 }
