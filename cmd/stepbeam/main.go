@@ -70,7 +70,7 @@ func rootCommand() *cobra.Command {
 	root.Args, root.Version, root.SilenceErrors, root.SilenceUsage = nil, session.Version(), true, true
 	root.SetHelpFunc(help)
 	root.AddCommand(
-		askCommand(), evalCommand(), sweepCommand(), judgeCommand(), benchCommand(), serveCommand(), scoreCommand(),
+		askCommand(), evalCommand(), sweepCommand(), judgeCommand(), trainCommand(), benchCommand(), serveCommand(), scoreCommand(),
 		reportCommand(), mergeCommand(), regradeCommand(), gradeCommand(), roscoeCommand(),
 		tasksCommand(), modelsCommand(), dataCommand(), bundleCommand(), doctorCommand(),
 	)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/app"
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/run/verifier"
 	"github.com/stepbeam/stepbeam/internal/session"
 )
 
@@ -90,6 +91,22 @@ func judgeCommand() *cobra.Command {
 	return c.shows(func(ctx context.Context, args []string) (app.Output, error) {
 		return app.Judge(ctx, cmp.Or(args...), o)
 	})
+}
+
+func trainCommand() *cobra.Command {
+	o, c := app.TrainOptions{Options: session.Defaults()}, describe(about{
+		usage: "train RUN... --out FILE", short: "Fit a verifier to the model's hidden states, for --scorer FILE",
+		long:     "A RUN holds sampled chains for answered questions, as from eval --method self-consistency --full-vote.\nA few hundred questions do well.",
+		examples: [2]string{"stepbeam train runs/pool --out verifier.json", "stepbeam eval gsm8k --style cot --method weighted-vote --scorer verifier.json --out runs/weighted"},
+	})
+	c.Flags().StringVar(&o.Out, "out", "", "the verifier's `FILE`")
+	c.Flags().Float64Var(&o.L2, "l2", verifier.DefaultL2, "the penalty on the squared weights")
+	c.Flags().StringVar(&o.Task, "task", "", "the runs' `TASK` file, if it is not built in and their chains must be read again")
+	c.takesAllBut(&o.Options, []string{"no-reuse", "deterministic"}, session.Models)
+	c.rewords("model", "the runs' `MODEL`, if it has moved")
+	c.Flags().Lookup("model").DefValue = ""
+	c.hides("server")
+	return c.shows(func(ctx context.Context, args []string) (app.Output, error) { return app.Train(ctx, args, o) })
 }
 
 func benchCommand() *cobra.Command {

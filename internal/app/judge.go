@@ -67,6 +67,7 @@ func (o JudgeOptions) judgeSamples(ctx context.Context, taskName string) (Output
 	} else if !slices.ContainsFunc(data.Questions, func(q dataset.Question) bool { return q.Gold != "" }) {
 		return nil, badinput.Errorf("%s gives no answers, so no chain could be told to be right", data.Path)
 	}
+	o.KeepStates = o.KeepStates || o.ScorerToMeasure().ReadsStates()
 	setup, err := withBegunContext(o.Options, o.Out).SetUp(ctx, t, data.Questions)
 	if err != nil {
 		return nil, err
@@ -102,7 +103,7 @@ func (o JudgeOptions) judgeSamples(ctx context.Context, taskName string) (Output
 	if err != nil {
 		return nil, err
 	}
-	return o.measure(ctx, t, sampled.Experiment(), questions)
+	return o.measure(ctx, taskName, t, sampled, questions)
 }
 
 func (o JudgeOptions) judgeRun(ctx context.Context, taskName string) (Output, error) {
@@ -134,6 +135,8 @@ func (o JudgeOptions) judgeRun(ctx context.Context, taskName string) (Output, er
 		err = badinput.Errorf("the chains of %s are in the style %s, so leave out --style", o.From, was.Style)
 	case scorer.UsesJudge:
 		t, err = o.findJudge(from, taskName)
+	case scorer.ReadsStates():
+		err = scorer.CheckFor(was.ModelSHA256, was.Style)
 	case taskName != "" && taskName != was.Task:
 		err = badinput.Errorf("%s is a run of %s, and the scorer %s needs no judge's examples, so leave out %s", o.From, was.Task, scorer.Name, taskName)
 	}
@@ -142,19 +145,16 @@ func (o JudgeOptions) judgeRun(ctx context.Context, taskName string) (Output, er
 	} else if o.PrintPrompts {
 		return o.showPrompts(ctx, t, was, was.Prompts, questions[0].AsAsked())
 	}
-	return o.measure(ctx, t, was, questions)
+	return o.measure(ctx, taskName, t, from, questions)
 }
 
 // findJudge returns the task whose examples a run's judge gets, and takes the run's model unless another is named.
 func (o *JudgeOptions) findJudge(from *run.Run, taskName string) (*task.Task, error) {
 	was := from.Experiment()
-	t, err := task.Load(cmp.Or(taskName, was.Task))
-	if err != nil && taskName == "" {
-		return nil, badinput.Errorf("%s is a run of the task %q, which is not built in; give its file as TASK", o.From, was.Task)
-	} else if err != nil {
+	t, err := taskOfRun(from, taskName)
+	if err != nil {
 		return nil, err
-	}
-	if t.Answer = was.Answer; t.Name != was.Task {
+	} else if t.Name != was.Task {
 		log.Printf("warning: %s is a run of %s, and the judge gets the examples of %s", o.From, was.Task, t.Name)
 	}
 	if starts := from.Environments(); !o.Given("model") && o.JudgeModel == "" && !o.UsesServer() {

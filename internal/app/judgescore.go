@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"log"
 	"os"
@@ -52,9 +53,15 @@ func (o JudgeOptions) showPrompts(ctx context.Context, t *task.Task, of run.Expe
 }
 
 // measure shows what the scorer makes of a run's chains.
-func (o JudgeOptions) measure(ctx context.Context, t *task.Task, of run.Experiment, questions []judging.Question) (_ Output, err error) {
+func (o JudgeOptions) measure(ctx context.Context, taskName string, t *task.Task, from *run.Run, questions []judging.Question) (_ Output, err error) {
 	var summary judging.Summary
-	if scorer := o.ScorerToMeasure(); scorer.UsesJudge {
+	scorer, of := o.ScorerToMeasure(), from.Experiment()
+	if scorer.ReadsStates() {
+		if err := giveStates(ctx, from, questions, taskName, o.Options); err != nil {
+			return nil, err
+		}
+	}
+	if scorer.UsesJudge {
 		summary, err = o.askJudge(ctx, scorer.Scorer, t, of, questions)
 	} else {
 		summary, err = judging.Check(ctx, scorer.Scorer, of, questions)
@@ -62,9 +69,20 @@ func (o JudgeOptions) measure(ctx context.Context, t *task.Task, of run.Experime
 	if err != nil {
 		return nil, err
 	}
+	if summary.Scorer = scorer.Name; !o.Given("samples") || o.From == "" {
+		keepScores(from, scorer.Name, o.scoresHash(), questions)
+	}
 	summary.Warnings = append(summary.Warnings, judging.Biases(of)...)
 	warn(summary.Warnings)
 	return show(summary, report.Judge(summary)), o.writeCSV(report.JudgeCSVStart, func() []byte { return report.JudgeCSV(questions, o.JudgeWeight) })
+}
+
+// scoresHash tells the scores of one scorer from those that it gives with other options.
+func (o JudgeOptions) scoresHash() string {
+	if scorer := o.ScorerToMeasure(); !scorer.UsesJudge {
+		return scorer.SHA256
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, o.ScorerToMeasure().SHA256, cmp.Or(o.JudgeModel, o.Model), o.Verdict, o.JudgeWeight)))
 }
 
 // askJudge leaves in the options the weight that it used, which a preset may have chosen.
@@ -110,7 +128,7 @@ func (o JudgeOptions) openJournal(setup *session.Setup) *judging.Journal {
 		return nil
 	}
 	model, cells := setup.Identity()
-	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, model, cells, o.KVType, o.Deterministic, setup.Prompter.JudgePrompt(dataset.Question{}))
+	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, o.ScorerToMeasure().SHA256, model, cells, o.KVType, o.Deterministic, setup.Prompter.JudgePrompt(dataset.Question{}))
 	if err != nil {
 		log.Printf("warning: an interruption will lose the verdicts: %v", err)
 	}

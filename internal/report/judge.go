@@ -18,23 +18,26 @@ func Judge(s judging.Summary) string {
 	if s.LabelMass != nil {
 		fmt.Fprintf(out, "Labels    %s on A and %s on B, on average\n", Percent(s.LabelMass.A), Percent(s.LabelMass.B))
 	}
-	heading := "\n\tP\tC (soundness)\tE (trust)\n"
-	if s.JudgeWeight != nil {
+	heading := "\n\tP\tC\tE (" + s.Scorer + ")\n"
+	if s.Scorer == "trust" {
+		heading = "\n\tP\tC (soundness)\tE (trust)\n"
+	} else if s.JudgeWeight != nil {
 		out.WriteString(cost(s.Cost))
 		heading = fmt.Sprintf("\n\tP\tC\tE at weight %v\n", *s.JudgeWeight)
 	}
-	if s.Chains == 0 {
-		return out.String() + "\nNo chain ended, so there is nothing to judge. Raise --max-tokens or --context.\n"
+	if s.Chains == s.NoAnswer {
+		return out.String() + "\nNo chain ended with an answer, so there is nothing to judge. Raise --max-tokens or --context.\n"
 	}
 
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, heading)
 	if s.Gain != nil {
 		judgeLine(table, "AUC", s.AUC, hundredths)
-		judgeLine(table, "95% interval", s.AUCCI95, func(i *[2]float64) string { return fmt.Sprintf("%.2f to %.2f", i[0], i[1]) })
+		judgeLine(table, "95% interval", s.AUCCI95, span)
 	}
 	if s.MixedQuestions > 0 {
 		judgeLine(table, fmt.Sprintf("AUC within %d questions", s.MixedQuestions), s.WithinAUC, hundredths)
+		judgeLine(table, "95% interval", s.WithinCI95, span)
 	}
 	judgeLine(table, "Calibration error", s.Calibration, func(c *judging.Calibration) string { return hundredths(&c.Error) })
 	for i, width := 0, 1/float64(len(s.Calibration.P.Bins)); i < len(s.Calibration.P.Bins); i++ {
@@ -52,6 +55,8 @@ func Judge(s judging.Summary) string {
 func judgeLine[T any](table *tabwriter.Writer, name string, figures judging.ByScore[T], show func(T) string) {
 	fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", name, show(figures.P), show(figures.C), show(figures.E))
 }
+
+func span(i *[2]float64) string { return fmt.Sprintf("%.2f to %.2f", i[0], i[1]) }
 
 func hundredths(value *float64) string { return fmt.Sprintf("%.2f", *value) }
 
@@ -72,7 +77,7 @@ func judgeAdvice(s judging.Summary) string {
 	}
 	gain := fmt.Sprintf("E's AUC less P's is %+.2f (%+.2f to %+.2f): ", *s.Gain, s.GainCI95[0], s.GainCI95[1])
 	if s.JudgeWeight == nil {
-		return gain + fmt.Sprintf(added, "frugal's score") + ". It asks no judge, and costs no tokens."
+		return gain + fmt.Sprintf(added, "the scorer "+s.Scorer) + ". It asks no judge, and costs no tokens."
 	}
 	alone := "These chains do not show that the judge beats chance."
 	if s.AUCCI95.C[0] > 0.5 {

@@ -53,7 +53,8 @@ type Experiment struct {
 	Task  string       `json:"task"`
 	Style search.Style `json:"style"`
 	search.Settings
-	Scorer string `json:"scorer,omitempty"` // "" for the method's own
+	Scorer       string `json:"scorer,omitempty"`        // "" for the method's own
+	ScorerSHA256 string `json:"scorer_sha256,omitempty"` // of what it was made from, such as a verifier's file
 
 	Limit       int          `json:"limit"`
 	Subset      int          `json:"subset"`

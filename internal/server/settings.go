@@ -30,6 +30,7 @@ func (o *Options) applyDefaults(r *request, given fields, defaults search.Settin
 	if !s.Method.Traits().Served {
 		return invalid("method", "must be one of %v, not %.40q", Methods(), s.Method)
 	}
+	*s = s.SwitchedFrom(defaults.Method, given.has)
 	if s.TopP == 0 { // OpenAI allows it, and it leaves the likeliest token
 		s.TopP, s.TopK = 1, 1
 	}

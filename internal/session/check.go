@@ -19,7 +19,7 @@ const (
 
 // Check refuses what it can before anything is read or fetched.
 func (o *Options) Check() error {
-	if err := cmp.Or(o.Settings.Check(), o.checkScorer()); err != nil {
+	if err := cmp.Or(o.Settings.Check(), o.openScorer()); err != nil {
 		return err
 	}
 	for _, option := range ownOptions {

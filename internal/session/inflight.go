@@ -22,7 +22,7 @@ func (s *Setup) QuestionsInFlight() int {
 		return 1
 	case s.Generator.onGPUs.Cells > 0:
 		return questionsOnGPU(s.Settings, s.Generator.onGPUs)
-	case traits.Stepwise:
+	case traits.Scorer != nil:
 		return max(1, min(usual, candidatesInFlight/s.Breadth()))
 	default:
 		return usual

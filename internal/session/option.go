@@ -26,10 +26,11 @@ type Kind int
 
 // The kinds.
 const (
-	Word      Kind = iota // a number, a switch, or one of a few words in lower case
-	Text                  // anything, as it is written
-	Path                  // a file or a folder
-	ModelName             // a model's name or path
+	Word       Kind = iota // a number, a switch, or one of a few words in lower case
+	Text                   // anything, as it is written
+	Path                   // a file or a folder
+	ModelName              // a model's name or path
+	NameOrPath             // a path if it has a dot or a slash
 )
 
 // AllOptions returns search's settings and then the other options.

@@ -41,7 +41,8 @@ type Options struct {
 	Roscoe, KeepStates bool
 	Embedder           string
 
-	given []string // copies share it, so it is never changed in place
+	chosen NamedScorer // the zero value until --scorer has been opened
+	given  []string    // copies share it, so it is never changed in place
 }
 
 // Use is what a command makes of the options, beyond giving them to one method.
@@ -117,9 +118,9 @@ var ownOptions = []Option{
 		Help: "relative difference within which numbers are equal (default: the task's, or 1e-6)"},
 
 	{Name: "preset", Group: search.General, Field: func(o *Options) any { return &o.Preset },
-		Help: "llama-2 or codex, the paper's settings for the task; frugal; or long, for thousands of tokens of reasoning. Other flags override it"},
+		Help: "llama-2 or codex, the paper's settings for the task; frugal; dvts; or long, for thousands of tokens of reasoning. Other flags override it"},
 
-	{Name: "scorer", Group: search.Scoring, Field: func(o *Options) any { return &o.Scorer }, Help: scorersHelp()},
+	{Name: "scorer", Group: search.Scoring, Kind: NameOrPath, Field: func(o *Options) any { return &o.Scorer }, Help: scorersHelp()},
 	{Name: "judge-model", Group: search.Scoring, Kind: ModelName, Field: func(o *Options) any { return &o.JudgeModel },
 		Help: "another `MODEL` to judge the steps", NotWithServer: "the server's model judges its own steps"},
 	{Name: "verdict", Group: search.Scoring, Field: func(o *Options) any { return &o.Verdict },

@@ -20,7 +20,7 @@ import (
 
 // engineOptions are the user's own. Those left unset are for place to choose.
 func (o *Options) engineOptions() llama.Options {
-	options := llama.Options{Context: o.Context, Threads: o.Threads, Kernels: o.Kernels, KVType: o.KVType, NoReuse: o.NoReuse, Deterministic: o.Deterministic, States: o.KeepStates}
+	options := llama.Options{Context: o.Context, Threads: o.Threads, Kernels: o.Kernels, KVType: o.KVType, NoReuse: o.NoReuse, Deterministic: o.Deterministic, States: o.needsStates()}
 	if o.Given("gpu-layers") {
 		options.GPULayers = new(o.GPULayers)
 	}

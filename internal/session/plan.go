@@ -14,8 +14,8 @@ import (
 func (s *Setup) Plan(t *task.Task, data dataset.Dataset) run.Plan {
 	p := run.NewPlan(t, s.Prompter, s.Settings, s.UsesJudge(), s.Selection, data, s.Repeats)
 	e := &p.Experiment
-	if scorer := s.scorerInEffect(); scorer.Name != ownScorer(s.Method).Name {
-		e.Scorer = scorer.Name
+	if scorer := s.scorerInEffect(); scorer.Name != ownScorer(s.Method).Name || scorer.SHA256 != "" {
+		e.Scorer, e.ScorerSHA256 = scorer.Name, scorer.SHA256
 	}
 	e.ModelSHA256, e.JudgeModelSHA256, e.Context = s.Generator.SHA256, s.Judge.SHA256, s.Generator.Options.Context
 	e.QuantizedKV, e.NoReuse, e.Deterministic = s.KVType == "q8_0", s.NoReuse, s.Deterministic

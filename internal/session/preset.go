@@ -11,8 +11,12 @@ import (
 // The presets hold the settings that Xie et al. 2023 published for each model and task, and our own.
 // docs/methods.md gives the source of each.
 
-// frugalPreset is the preset that is ours, and the only one that chooses the method.
+// frugalPreset is the preset that is ours.
 const frugalPreset = "frugal"
+
+// dvtsPreset is diverse verifier tree search (Beeching et al. 2024): independent
+// subtrees, each of which keeps the best of four next steps, and then a weighted vote.
+const dvtsPreset = "dvts"
 
 // longPreset is the preset for models that reason at length. Its sampling is what Qwen3's and
 // DeepSeek-R1's makers advise, since a thought at a low temperature tends to loop.
@@ -22,7 +26,7 @@ const longPreset = "long"
 const LongContext = 32768
 
 // The paper's presets are each named for a model.
-var presets = []string{"llama-2", "codex", frugalPreset, longPreset}
+var presets = []string{"llama-2", "codex", frugalPreset, dvtsPreset, longPreset}
 
 // A form is a task, solved in programs or in prose.
 type form struct {
@@ -60,6 +64,11 @@ func applyPreset(name, task string, style search.Style, s *search.Settings) erro
 	if name == longPreset {
 		s.Temperature, s.TopK, s.TopP = 0.6, 20, 0.95
 		s.Step, s.MaxTokens, s.MaxStepTokens, s.MaxSteps = search.Paragraph, 16384, 1024, 1000
+		return nil
+	}
+	if name == dvtsPreset {
+		s.Method, s.Searches, s.Beams, s.Rollouts = search.Beam, 4, 1, 4
+		s.Temperature, s.BeamTemperature, s.JudgeWeight, s.Pick = 0.8, 0, 1, search.Weighted
 		return nil
 	}
 	if s.Temperature, s.TopP = 0.5, 1; name == frugalPreset {

@@ -1,11 +1,13 @@
 package session
 
 import (
+	"os"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/run/verifier"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -14,6 +16,10 @@ type NamedScorer struct {
 	Name, Help string
 	search.Scorer
 	UsesJudge bool // it asks [search.Candidate.Judge], which then gets a cache of its own
+
+	// Open, if not nil, makes the scorer from the options. It sets Scorer, and SHA256 if that depends on more than the name.
+	Open   func(*Options, *NamedScorer) error
+	SHA256 string
 }
 
 var scorers = []NamedScorer{
@@ -21,12 +27,21 @@ var scorers = []NamedScorer{
 	{Name: "trust", Help: "the generator's own certainty, with no judge", Scorer: search.Trust{}},
 }
 
+// trained is the scorer of any --scorer that names a file.
+var trained = NamedScorer{Name: "verifier", Open: func(o *Options, s *NamedScorer) (err error) {
+	if o.UsesServer() {
+		return badinput.Errorf("a verifier does not work with --server: it reads the model's hidden states, which no server gives")
+	}
+	s.Scorer, s.SHA256, err = verifier.Read(o.Scorer)
+	return err
+}}
+
 func scorersHelp() string {
 	var each []string
 	for _, s := range scorers {
 		each = append(each, s.Name+", "+s.Help)
 	}
-	return "what rates the steps: " + strings.Join(each, "; ") + " (default: the method's own)"
+	return "the `SCORER` that rates the steps: " + strings.Join(each, "; ") + "; or a file from train (default: the method's own)"
 }
 
 // findScorer returns the zero value if none passes the test.
@@ -39,41 +54,73 @@ func findScorer(test func(NamedScorer) bool) NamedScorer {
 
 // ownScorer returns a method's, or the zero value if it takes none.
 func ownScorer(m search.Method) NamedScorer {
-	return findScorer(func(s NamedScorer) bool { return reflect.TypeOf(s.Scorer) == reflect.TypeOf(m.Traits().Scorer) })
+	own := reflect.TypeOf(m.Traits().Scorer)
+	return findScorer(func(s NamedScorer) bool { return own != nil && reflect.TypeOf(s.Scorer) == own })
 }
 
-// chosenScorer returns the zero value if --scorer names none.
-func (o *Options) chosenScorer() NamedScorer {
-	return findScorer(func(s NamedScorer) bool { return s.Name == o.Scorer })
-}
-
-func (o *Options) checkScorer() error {
-	if o.Scorer == "" || o.chosenScorer().Scorer != nil {
+// openScorer sets chosen, unless --scorer names none or that has been done.
+func (o *Options) openScorer() error {
+	if o.Scorer == "" || o.chosen.Scorer != nil {
 		return nil
 	}
-	var names []string
-	for _, s := range scorers {
-		names = append(names, s.Name)
+	s := findScorer(func(s NamedScorer) bool { return strings.EqualFold(s.Name, o.Scorer) })
+	if _, err := os.Stat(o.Scorer); s.Name == "" && err != nil {
+		var names []string
+		for _, s := range scorers {
+			names = append(names, s.Name)
+		}
+		return badinput.Option("scorer", "must be one of %v or a verifier's file, not %.200q", names, o.Scorer)
+	} else if s.Name == "" {
+		s = trained
 	}
-	return badinput.Option("scorer", "must be one of %v, not %.40q", names, o.Scorer)
+	if s.Open != nil {
+		if err := s.Open(o, &s); err != nil {
+			return badinput.Blame("scorer", err)
+		}
+	}
+	o.chosen = s
+	return nil
 }
 
 // scorerInEffect returns the zero value for a method that takes none.
 func (o *Options) scorerInEffect() NamedScorer {
-	if o.Scorer == "" || o.Method.Traits().Scorer == nil {
+	if o.chosen.Scorer == nil || o.Method.Traits().Scorer == nil {
 		return ownScorer(o.Method)
 	}
-	return o.chosenScorer()
+	return o.chosen
 }
 
 // UsesJudge reports whether the method's chains are shown to a judge.
 func (o *Options) UsesJudge() bool { return o.scorerInEffect().UsesJudge }
 
+// needsStates reports whether the generator must give hidden states.
+func (o *Options) needsStates() bool {
+	return o.KeepStates || o.chosen.ReadsStates() && (o.Method.Traits().Scorer != nil || o.ForRequests)
+}
+
+// ReadsStates reports whether it is a [search.StateScorer].
+func (s NamedScorer) ReadsStates() bool {
+	_, reads := s.Scorer.(search.StateScorer)
+	return reads
+}
+
+// CheckFor refuses a verifier for the chains of another model, or in another style, than it was trained on.
+func (s NamedScorer) CheckFor(modelSHA256 string, style search.Style) error {
+	switch v, isTrained := s.Scorer.(*verifier.Verifier); {
+	case isTrained && v.ModelSHA256 != modelSHA256:
+		return badinput.Option("scorer", "is a verifier for %s (SHA-256 %.12s), and cannot read the states of another model or quantization; train one on this model's chains",
+			v.Model, v.ModelSHA256)
+	case isTrained && v.Style != style:
+		return badinput.Option("scorer", "is a verifier for chains in the style %s, and these are in %s; give --style %[1]s, or train one on this style", v.Style, style)
+	}
+	return nil
+}
+
 // ScorerToMeasure returns the one that was named, or else the preset's or the method's, or else the first.
 func (o *Options) ScorerToMeasure() NamedScorer {
 	var preset search.Settings
 	_ = applyPreset(o.Preset, "", "", &preset) // an unknown one chooses no method
-	for _, s := range []NamedScorer{o.chosenScorer(), ownScorer(preset.Method), ownScorer(o.Method)} {
+	for _, s := range []NamedScorer{o.chosen, ownScorer(preset.Method), ownScorer(o.Method)} {
 		if s.Scorer != nil {
 			return s
 		}

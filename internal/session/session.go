@@ -38,7 +38,7 @@ func (s *Setup) Start(ctx context.Context) (*Session, error) {
 
 // Solver returns the setup's, which has no models yet.
 func (s *Setup) Solver() search.Solver {
-	return search.Solver{Settings: s.Settings, Scorer: s.chosenScorer().Scorer, KeepStates: s.KeepStates}
+	return search.Solver{Settings: s.Settings, Scorer: s.chosen.Scorer, KeepStates: s.KeepStates}
 }
 
 // Load is [Setup.Start] without the sandbox.

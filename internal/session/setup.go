@@ -26,6 +26,9 @@ type Setup struct {
 
 // SetUp completes checked options for a task's questions, and fetches the models unless only plain prompts are wanted.
 func (o Options) SetUp(ctx context.Context, t *task.Task, questions []dataset.Question) (_ *Setup, err error) {
+	if err := o.openScorer(); err != nil {
+		return nil, err
+	}
 	if o.Chat = o.Chat || o.Think == task.ThinkSearch; o.Thinks() {
 		o.Style = cmp.Or(o.Style, search.CoT)
 	}
@@ -92,6 +95,11 @@ func (o *Options) applyDefaults(taskName string, style search.Style) error {
 func (s *Setup) pullModels(ctx context.Context) (err error) {
 	if s.Generator, err = Pull(ctx, s.Model); err != nil {
 		return badinput.Blame("model", err)
+	}
+	if s.needsStates() {
+		if err := s.chosen.CheckFor(s.Generator.SHA256, s.Prompter.Style); err != nil {
+			return err
+		}
 	}
 	if s.JudgeModel == "" || !s.UsesJudge() && !s.ForRequests {
 		return nil

@@ -134,10 +134,10 @@ func advice(unknown string) string {
 
 // isPath reports whether a value names a file. A task or a model may also be a name, and a server's model always is.
 func (f file) isPath(flag Flag) bool {
-	if flag.Name == TaskKey {
+	option, _ := session.Lookup(flag.Name)
+	if flag.Name == TaskKey || option.Kind == session.NameOrPath {
 		return strings.ContainsAny(flag.Value, "./")
 	}
-	option, _ := session.Lookup(flag.Name)
 	if flag.Value == "" || f.served && flag.Name == "model" {
 		return false
 	} else if option.Kind == session.ModelName {

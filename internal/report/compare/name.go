@@ -16,7 +16,7 @@ var (
 	circumstances = []string{"model", "style", "lang", "chat", "thinking", "limit", "subset", "shuffle_options", "quantized_kv", "no_reuse", "deterministic"}
 	// tieBreakers mostly follow from other fields, so they are named only where nothing else differs.
 	tieBreakers = []string{
-		"repeats", "context", "model_sha256", "judge_model_sha256", "server_model", "data_sha256",
+		"repeats", "context", "model_sha256", "judge_model_sha256", "scorer_sha256", "server_model", "data_sha256",
 		"answer", "regraded_from", "prompts", "layout", "columns", "questions", "dir",
 	}
 )

@@ -22,6 +22,16 @@ type Question struct {
 	run.Result
 	Chains []Chain
 	CutOff int // further chains, which never ended and so are neither right nor wrong
+
+	ratingCost search.Cost
+}
+
+// Plain returns the chains without their grades. They share their steps with the question's.
+func (q Question) Plain() (chains []search.Chain) {
+	for _, c := range q.Chains {
+		chains = append(chains, c.Chain)
+	}
+	return chains
 }
 
 // A Chain is a finished one. Without an answer, it is wrong.
@@ -114,10 +124,12 @@ func Check(ctx context.Context, scorer search.Scorer, of run.Experiment, questio
 			q.Chains[j].soundness = new(problem.Soundness(q.Chains[j].Chain))
 		}
 	}
-	if trusts {
-		return Summarize(questions, nil), nil
+	for _, q := range questions {
+		if slices.ContainsFunc(q.Chains, func(c Chain) bool { return c.Steps[0].C != nil }) {
+			return Summarize(questions, &solver.Settings.JudgeWeight), nil
+		}
 	}
-	return Summarize(questions, &solver.Settings.JudgeWeight), nil
+	return Summarize(questions, nil), nil // each chain was rated as a whole
 }
 
 // A Judge gives verdicts on questions' chains.
@@ -152,10 +164,7 @@ func (j Judge) Assess(ctx context.Context, questions []Question) (total search.C
 }
 
 func (q *Question) assess(ctx context.Context, solver search.Solver, problem search.Problem, journal *Journal) (search.Cost, error) {
-	var chains []search.Chain
-	for _, c := range q.Chains {
-		chains = append(chains, c.Chain)
-	}
+	chains := q.Plain()
 	chains, cost, err := journal.recall(q, chains, func() ([]search.Chain, search.Cost, error) {
 		return solver.Assess(ctx, problem, chains)
 	})
@@ -163,5 +172,6 @@ func (q *Question) assess(ctx context.Context, solver search.Solver, problem sea
 		q.Chains[i].Chain = c
 	}
 	q.keepFinished(q.Chains)
+	q.ratingCost = cost
 	return cost, err
 }

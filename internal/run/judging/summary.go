@@ -2,9 +2,7 @@ package judging
 
 import (
 	"cmp"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/run/stats"
@@ -20,11 +18,12 @@ type ByScore[T any] struct {
 
 // A Summary is what the verdicts on some chains show. A figure is nil where it needs chains of a kind that there is none of.
 type Summary struct {
-	Questions int `json:"questions"` // repeats and translations count once
-	Chains    int `json:"chains"`
-	Right     int `json:"right"`
-	NoAnswer  int `json:"no_answer"` // among the wrong ones
-	CutOff    int `json:"cut_off"`   // left out
+	Scorer    string `json:"scorer"`
+	Questions int    `json:"questions"` // repeats and translations count once
+	Chains    int    `json:"chains"`
+	Right     int    `json:"right"`
+	NoAnswer  int    `json:"no_answer"` // among the wrong ones; no other figure counts them, since any scorer could see them
+	CutOff    int    `json:"cut_off"`   // left out
 
 	JudgeWeight *float64             `json:"judge_weight"` // that of E; nil where the chains were checked and not judged
 	AUC         ByScore[*float64]    `json:"auc"`
@@ -32,9 +31,7 @@ type Summary struct {
 	Gain        *float64             `json:"gain"` // E's AUC less P's
 	GainCI95    *[2]float64          `json:"gain_ci95"`
 
-	// A search only ever compares chains for one question. These need both kinds of them.
-	MixedQuestions int               `json:"mixed_questions"`
-	WithinAUC      ByScore[*float64] `json:"auc_within_questions"`
+	Within
 
 	Calibration     ByScore[*Calibration] `json:"calibration"`
 	LabelMass       *LabelMass            `json:"label_mass"`
@@ -69,7 +66,7 @@ func Summarize(questions []Question, judgeWeight *float64) Summary {
 	weight := *cmp.Or(judgeWeight, new(0.0))
 	all := scored(questions, weight)
 	s.Questions, s.Calibration = len(origins), each(all, calibrate)
-	if s.Right == 0 || s.Right == s.Chains {
+	if s.Right == 0 || s.Right == s.Chains-s.NoAnswer {
 		return s
 	}
 	aucs := each(all, aucOf)
@@ -79,7 +76,7 @@ func Summarize(questions []Question, judgeWeight *float64) Summary {
 	if s.Gain, s.GainCI95 = &gain, &interval; judgeWeight != nil {
 		s.SuggestedWeight = new(bestWeight(questions))
 	}
-	s.WithinAUC, s.MixedQuestions = withinQuestions(questions, weight)
+	s.Within = WithinQuestions(questions, weight)
 	return s
 }
 
@@ -87,12 +84,14 @@ func each[T, U any](of ByScore[T], figure func(T) U) ByScore[U] {
 	return ByScore[U]{figure(of.P), figure(of.C), figure(of.E)}
 }
 
-// scored returns the questions' chains under each score. Those of one origin have one number.
+// scored returns the questions' chains that have an answer, under each score. Those of one origin have one number.
 func scored(questions []Question, judgeWeight float64) (all ByScore[[]stats.Scored]) {
 	numbers := map[string]int{}
 	for _, q := range questions {
 		for _, c := range q.Chains {
-			if _, seen := numbers[q.Origin()]; !seen {
+			if c.Answer == "" {
+				continue
+			} else if _, seen := numbers[q.Origin()]; !seen {
 				numbers[q.Origin()] = len(numbers)
 			}
 			one := each(c.Scores(judgeWeight), func(score float64) stats.Scored {
@@ -108,26 +107,6 @@ func scored(questions []Question, judgeWeight float64) (all ByScore[[]stats.Scor
 func aucOf(chains []stats.Scored) stats.AUC {
 	auc, _ := stats.AUCOf(chains)
 	return auc
-}
-
-// withinQuestions returns the mean AUCs of the n questions that have their own. Repeats
-// are one question, and translations are not, since no search compares their chains.
-func withinQuestions(questions []Question, judgeWeight float64) (means ByScore[*float64], n int) {
-	repeats := map[string][]Question{}
-	for _, q := range questions {
-		repeats[q.ID] = append(repeats[q.ID], q)
-	}
-	var sums ByScore[float64]
-	for _, id := range slices.Sorted(maps.Keys(repeats)) {
-		own := scored(repeats[id], judgeWeight)
-		if p, mixed := stats.AUCOf(own.P); mixed {
-			sums, n = ByScore[float64]{sums.P + p.Area, sums.C + aucOf(own.C).Area, sums.E + aucOf(own.E).Area}, n+1
-		}
-	}
-	if n == 0 {
-		return means, 0
-	}
-	return each(sums, func(sum float64) *float64 { return new(sum / float64(n)) }), n
 }
 
 // bestWeight returns the tenth with the highest AUC, and of equals the lowest.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // A Scored is an attempt at a question, with a score that should be higher if it is right.
@@ -93,4 +95,16 @@ func (a AUC) margin(pulls []float64) float64 {
 	}
 	n := float64(len(pulls))
 	return student(a.scarce-1) * math.Sqrt(variance*n/(n-1))
+}
+
+// MeanCI95 is the interval for the mean of independent values from 0 to 1, such as questions' own AUCs. It is
+// Wilson's, for a proportion that varies as much. Values that show no variance get the most that they can have.
+func MeanCI95(values []float64) [2]float64 {
+	mean, variance := stat.MeanVariance(values, nil)
+	n := float64(len(values))
+	if n < 2 || variance < 1e-12 {
+		return Wilson(mean, n)
+	}
+	widened := student(n-1) / z
+	return Wilson(mean, max(n, n*mean*(1-mean)/(variance*widened*widened)))
 }

@@ -34,15 +34,23 @@ func (e Example) mixed() bool {
 	return slices.Contains(e.Right, true) && slices.Contains(e.Right, false)
 }
 
+// CheckEnough refuses examples that are too few to train on. It needs no states.
+func CheckEnough(examples []Example) error {
+	if _, mixed := dealIntoFolds(examples); mixed < leastMixed {
+		return badinput.Errorf("too few questions: only %d have both a right and a wrong chain, and a verifier learns from nothing else. "+
+			"It needs at least %d, and does better with hundreds; take more questions, or more --samples", mixed, leastMixed)
+	}
+	return nil
+}
+
 // Train fits a verifier. The caller says which model and style it is for.
 func Train(ctx context.Context, examples []Example, l2 float64) (*Verifier, error) {
 	examples = slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return len(e.Chains) == 0 })
 	v := &Verifier{Format: format, Version: version, Folds: make([]Heads, folds)}
-	var mixed int
-	if v.Questions, mixed = dealIntoFolds(examples); mixed < leastMixed {
-		return nil, badinput.Errorf("too few questions: only %d have both a right and a wrong chain, and a verifier learns from nothing else. "+
-			"It needs at least %d, and does better with hundreds; take more questions, or more --samples", mixed, leastMixed)
+	if err := CheckEnough(examples); err != nil {
+		return nil, err
 	}
+	v.Questions, _ = dealIntoFolds(examples)
 	v.Width = len(examples[0].Chains[0].Steps[0].State)
 	contests := make([]contest, len(examples))
 	for i, e := range examples {

@@ -59,12 +59,6 @@ func questionKey(text string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.ToLower(strings.Join(strings.Fields(text), " ")))))
 }
 
-// Saw reports whether a question was among those that the verifier was trained on.
-func (v *Verifier) Saw(question string) bool {
-	_, saw := v.Questions[questionKey(question)]
-	return saw
-}
-
 func (v *Verifier) headsFor(question string) Heads {
 	if fold, saw := v.Questions[questionKey(question)]; saw {
 		return v.Folds[fold]
