@@ -28,11 +28,11 @@ func TestASummaryWorkedOutByHand(t *testing.T) {
 	for name, c := range map[string][2]float64{
 		"questions": {float64(s.Questions), 2}, "chains": {float64(s.Chains), 5}, "right": {float64(s.Right), 2},
 		"no answer": {float64(s.NoAnswer), 1}, "cut off": {float64(s.CutOff), 2}, "mixed": {float64(s.MixedQuestions), 2},
-		"AUC of P": {*s.AUC.P, 3.5 / 6}, "AUC of C": {*s.AUC.C, 5.0 / 6}, "AUC of E": {*s.AUC.E, 1}, "gain": {*s.Gain, 2.5 / 6},
-		"P within": {*s.WithinAUC.P, 0.5}, "C within": {*s.WithinAUC.C, 0.75},
+		"AUC of P": {*s.AUC.P, 2.0 / 4}, "AUC of C": {*s.AUC.C, 3.0 / 4}, "AUC of E": {*s.AUC.E, 1}, "gain": {*s.Gain, 2.0 / 4},
+		"P within": {*s.WithinAUC.P, 0.5}, "C within": {*s.WithinAUC.C, 0.5},
 		"mass on A": {s.LabelMass.A, 0.5}, "mass on B": {s.LabelMass.B, 0.4},
 		// Each C has a bin to itself.
-		"calibration of C": {s.Calibration.C.Error, (0.1 + 0.3 + 0.5 + 0.1 + 0.7) / 5},
+		"calibration of C": {s.Calibration.C.Error, (0.1 + 0.3 + 0.5 + 0.7) / 4},
 		// Both right chains pass the first wrong one from a weight of 0.35.
 		"suggested weight": {*s.SuggestedWeight, 0.4},
 	} {

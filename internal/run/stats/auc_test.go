@@ -76,3 +76,28 @@ func TestAUCIntervalsCoverTheTruth(t *testing.T) {
 		near(t, 0.025, []float64{areas / trials, gains / trials}, 0.955, 0.955)
 	}
 }
+
+func TestTheIntervalOfAMeanAUCCovers(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for _, questions := range []int{10, 40, 200} {
+		const trials, truth = 1000, 0.75
+		covered := 0
+		for range trials {
+			areas := make([]float64, questions)
+			for i := range areas { // a question has from one to four pairs
+				pairs := 1 + random.IntN(4)
+				for range pairs {
+					if random.Float64() < truth {
+						areas[i] += 1 / float64(pairs)
+					}
+				}
+			}
+			if interval := MeanCI95(areas); interval[0] <= truth && truth <= interval[1] {
+				covered++
+			}
+		}
+		if covered < 930 || covered > 985 {
+			t.Errorf("with %d questions it covered %d times in %d", questions, covered, trials)
+		}
+	}
+}
