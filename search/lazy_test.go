@@ -102,7 +102,7 @@ func (tr lazyTrial) solve(t *rapid.T, lazy bool) (Result, []Round) {
 	if result.Cost.JudgeTokens != judge.tokens {
 		t.Fatalf("%d judge tokens are counted, and %d were asked for", result.Cost.JudgeTokens, judge.tokens)
 	}
-	if _, err := fake.Score(t.Context(), []engine.ScoreRequest{{Prompt: engine.Text("."), Labels: verdictLabels}}); err != nil {
+	if _, err := fake.Score(t.Context(), []engine.ScoreRequest{{Prompt: engine.Text("."), Labels: Labels{}.spellings()}}); err != nil {
 		t.Fatal(err)
 	}
 	if held := fake.Held().Cells; held > len("check ") {

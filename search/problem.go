@@ -40,6 +40,7 @@ type Problem struct {
 	ID string
 	// Question is the plain text, without options or examples, for a [Scorer] to read.
 	Question string
+	Options  []string // to choose from, if it has any
 	Style    Style
 	// BuiltFor is the [Method.CrossLingual] method whose prompts these are, and "" for any other
 	// method. It is also [Direct] in that method's form as their baseline, which samples as they do.
@@ -60,8 +61,9 @@ type Problem struct {
 	Markers []string
 
 	// Judge returns a prompt whose next token is the verdict on a chain's last
-	// step: A for correct, B for incorrect. Only [Verdict] needs it.
-	Judge func(Chain) (engine.Prompt, error)
+	// step, as one of the Labels. Only [Verdict] needs them.
+	Judge  func(Chain) (engine.Prompt, error)
+	Labels Labels
 	// Read finds a finished chain's answer. Its error ends the search, so a
 	// program that fails is a Reading, not an error.
 	Read func(context.Context, Chain) (Reading, error)

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,9 @@ type Scorer interface {
 	// Rate returns a rating for each candidate, in order. Its error ends the search.
 	Rate(context.Context, []Candidate) ([]Rating, error)
 }
+
+// ErrScorerFailed marks a scorer's error that is no fault of the question, so an evaluation stops at it.
+var ErrScorerFailed = errors.New("the scorer failed")
 
 // A Candidate is a chain to be rated: by its last step in a search, and whole, with its answer, in a vote.
 type Candidate struct {

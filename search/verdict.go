@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -11,11 +12,34 @@ import (
 )
 
 // Verdict is the paper's [Scorer]. It shows the judge [Problem.Judge]'s prompt for each
-// step, and takes the probability of A, "correct", for C, and that of B for B.
+// step, and takes the probability of the good label for C, and that of the bad one for B.
 type Verdict struct{}
 
-// Whether a verdict starts with a space depends on the prompt's last character, so both count.
-var verdictLabels = []string{"A", " A", "B", " B"}
+// Labels are what a judge says of a right step and of a wrong one. The zero value is A and B.
+type Labels struct {
+	Good, Bad string
+	// Trained marks those of a reward model. Only these very spellings
+	// count, C is the good one's share of the two, and there is no B.
+	Trained bool
+}
+
+func (l Labels) spellings() []string {
+	if l.Trained {
+		return []string{l.Good, l.Bad}
+	}
+	// Whether a verdict starts with a space depends on the prompt's last character, so both count.
+	good, bad := cmp.Or(l.Good, "A"), cmp.Or(l.Bad, "B")
+	return []string{good, " " + good, bad, " " + bad}
+}
+
+// addTo adds a step to a rating, by the log probabilities of the spellings.
+func (l Labels) addTo(r *Rating, logProbs []float64) {
+	if l.Trained {
+		r.C = append(r.C, 1/(1+math.Exp(logProbs[1]-logProbs[0])))
+	} else {
+		r.C, r.B = append(r.C, either(logProbs[:2])), append(r.B, either(logProbs[2:]))
+	}
+}
 
 // Rate asks about every candidate's next step in one call, so that each call continues the rows of the one before.
 func (Verdict) Rate(ctx context.Context, candidates []Candidate) ([]Rating, error) {
@@ -30,17 +54,17 @@ func (Verdict) Rate(ctx context.Context, candidates []Candidate) ([]Rating, erro
 			return nil, err
 		}
 		for i, result := range results {
-			for _, r := range askers[i] {
-				if r.Err = result.Err; r.Err == nil {
-					r.C, r.B = append(r.C, either(result.LogProbs[:2])), append(r.B, either(result.LogProbs[2:]))
+			for _, asker := range askers[i] {
+				if ratings[asker].Err = result.Err; result.Err == nil {
+					candidates[asker].Problem.Labels.addTo(&ratings[asker], result.LogProbs)
 				}
 			}
 		}
 	}
 }
 
-// nextVerdicts returns a request for each different step that is next to be rated, and the ratings that await it.
-func nextVerdicts(candidates []Candidate, ratings []Rating) (requests []engine.ScoreRequest, askers [][]*Rating, _ error) {
+// nextVerdicts returns a request for each different step that is next to be rated, and the indices of the candidates that await it.
+func nextVerdicts(candidates []Candidate, ratings []Rating) (requests []engine.ScoreRequest, askers [][]int, _ error) {
 	type step struct {
 		start, parent int
 		text          string
@@ -61,9 +85,10 @@ func nextVerdicts(candidates []Candidate, ratings []Rating) (requests []engine.S
 				return nil, nil, err
 			}
 			index[key], askers = len(requests), append(askers, nil)
-			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: candidate.Scope, Labels: verdictLabels, SumsSpellings: true})
+			labels := candidate.Problem.Labels
+			requests = append(requests, engine.ScoreRequest{Prompt: trimSpaces(prompt), Scope: candidate.Scope, Labels: labels.spellings(), SumsSpellings: !labels.Trained})
 		}
-		askers[index[key]] = append(askers[index[key]], &ratings[i])
+		askers[index[key]] = append(askers[index[key]], i)
 	}
 	return requests, askers, nil
 }

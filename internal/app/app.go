@@ -31,6 +31,9 @@ func showPrompts(prompts task.Prompts) Output {
 	if prompts.Judge != "" {
 		sections = append(sections, "=== judge ===", prompts.Judge)
 	}
+	if prompts.Labels != "" {
+		sections = append(sections, "=== judge's labels ===", prompts.Labels)
+	}
 	return Output{{Value: prompts, Text: strings.Join(sections, "\n") + "\n", Exact: true}}
 }
 

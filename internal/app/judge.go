@@ -27,11 +27,15 @@ type JudgeOptions struct {
 func JudgeDefaults() JudgeOptions {
 	o := session.Defaults()
 	o.Method, o.Samples, o.Limit, o.FullVote = search.SelfConsistency, 4, 25, true
-	o.AlsoUsed = append([]string{"scorer", "samples"}, judgesOptions...)
+	o.AlsoUsed = slices.Concat([]string{"scorer", "samples"}, judgesOptions, verdictsOptions, programsOptions)
 	return JudgeOptions{RunOptions: RunOptions{Options: o}}
 }
 
-var judgesOptions = []string{"judge-model", "judge-weight", "verdict"}
+var (
+	judgesOptions   = []string{"judge-model", "judge-weight", "verdict"}
+	verdictsOptions = []string{"verdict", "verdict-question", "verdict-labels"}
+	programsOptions = []string{"scorer-program", "scorer-timeout"}
+)
 
 // Judge measures how well a scorer tells right chains from wrong ones.
 func Judge(ctx context.Context, taskName string, o JudgeOptions) (Output, error) {
@@ -53,6 +57,10 @@ func Judge(ctx context.Context, taskName string, o JudgeOptions) (Output, error)
 		return nil, badinput.Errorf("--limit cannot be negative, and --judge-weight must be from 0 to 1")
 	case !scorer.UsesJudge && slices.ContainsFunc(judgesOptions, o.Given):
 		return nil, badinput.Errorf("the scorer %s asks no judge, so leave out --judge-model, --judge-weight and --verdict", scorer.Name)
+	case (!scorer.UsesJudge || scorer.IsRewardModel()) && slices.ContainsFunc(verdictsOptions, o.Given):
+		return nil, badinput.Errorf("the scorer %s asks for no verdict, so leave out --verdict, --verdict-question and --verdict-labels", scorer.Name)
+	case !scorer.IsProgram() && slices.ContainsFunc(programsOptions, o.Given):
+		return nil, badinput.Errorf("the scorer %s runs no program, so leave out --scorer-program and --scorer-timeout", scorer.Name)
 	case o.From != "":
 		return o.judgeRun(ctx, taskName)
 	}

@@ -23,7 +23,9 @@ const judgedInFlight = 2
 
 // setUpJudge makes the judge of a run's chains a setup's only model. It gets a chat as the run did, unless an option says otherwise.
 func (o JudgeOptions) setUpJudge(ctx context.Context, t *task.Task, of run.Experiment) (*session.Setup, error) {
-	if !o.Given("chat") {
+	if o.ScorerToMeasure().IsRewardModel() { // which has its own format, and may have no template
+		o.Chat = false
+	} else if !o.Given("chat") {
 		o.Chat = of.Chat && !o.UsesServer()
 	}
 	o.Model, o.Style, o.Method = cmp.Or(o.JudgeModel, o.Model), of.Style, search.Greedy
@@ -47,7 +49,7 @@ func (o JudgeOptions) showPrompts(ctx context.Context, t *task.Task, of run.Expe
 			return nil, err
 		}
 		defer setup.Close()
-		prompts.Judge = setup.Prompter.JudgePrompt(q)
+		prompts.Judge, prompts.Labels = setup.Prompter.JudgePrompt(q), setup.Prompter.JudgeLabels()
 	}
 	return showPrompts(prompts), nil
 }
@@ -64,7 +66,7 @@ func (o JudgeOptions) measure(ctx context.Context, taskName string, t *task.Task
 	if scorer.UsesJudge {
 		summary, err = o.askJudge(ctx, scorer.Scorer, t, of, questions)
 	} else {
-		summary, err = judging.Check(ctx, scorer.Scorer, of, questions)
+		summary, err = checkWith(ctx, scorer, of, questions)
 	}
 	if err != nil {
 		return nil, err
@@ -77,12 +79,26 @@ func (o JudgeOptions) measure(ctx context.Context, taskName string, t *task.Task
 	return show(summary, report.Judge(summary)), o.writeCSV(report.JudgeCSVStart, func() []byte { return report.JudgeCSV(questions, o.JudgeWeight) })
 }
 
+// checkWith keeps a scorer's program running for as long as it takes.
+func checkWith(ctx context.Context, named session.NamedScorer, of run.Experiment, questions []judging.Question) (judging.Summary, error) {
+	scorer, stop, err := named.Start()
+	if err != nil {
+		return judging.Summary{}, err
+	}
+	defer stop()
+	return judging.Check(ctx, scorer, of, questions)
+}
+
 // scoresHash tells the scores of one scorer from those that it gives with other options.
 func (o JudgeOptions) scoresHash() string {
 	if scorer := o.ScorerToMeasure(); !scorer.UsesJudge {
 		return scorer.SHA256
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, o.ScorerToMeasure().SHA256, cmp.Or(o.JudgeModel, o.Model), o.Verdict, o.JudgeWeight)))
+	wording := string(o.Verdict)
+	if o.VerdictQuestion != "" || o.VerdictLabels != "" {
+		wording += fmt.Sprintf("%q%q", o.VerdictQuestion, o.VerdictLabels)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, o.ScorerToMeasure().SHA256, cmp.Or(o.JudgeModel, o.Model), wording, o.JudgeWeight)))
 }
 
 // askJudge leaves in the options the weight that it used, which a preset may have chosen.
@@ -128,7 +144,7 @@ func (o JudgeOptions) openJournal(setup *session.Setup) *judging.Journal {
 		return nil
 	}
 	model, cells := setup.Identity()
-	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, o.ScorerToMeasure().SHA256, model, cells, o.KVType, o.Deterministic, setup.Prompter.JudgePrompt(dataset.Question{}))
+	journal, err := judging.OpenJournal(folder, o.ScorerToMeasure().Name, o.ScorerToMeasure().SHA256, model, cells, o.KVType, o.Deterministic, setup.Prompter.JudgePrompt(dataset.Question{})+setup.Prompter.JudgeLabels())
 	if err != nil {
 		log.Printf("warning: an interruption will lose the verdicts: %v", err)
 	}

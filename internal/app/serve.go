@@ -115,7 +115,7 @@ func generalPrompter(setup session.Setup) (*task.Prompter, error) {
 	if err != nil {
 		return nil, err
 	}
-	if setup.Prompter, err = t.Prompter(task.Plan{}, search.CoT, setup.Verdict); err == nil && setup.Chat {
+	if setup.Prompter, err = setup.ProsePrompter(t); err == nil && setup.Chat {
 		_, err = setup.UseChatTemplates(false, false)
 	}
 	return setup.Prompter, err

@@ -11,6 +11,7 @@ import (
 	"github.com/stepbeam/stepbeam/engine"
 	"github.com/stepbeam/stepbeam/internal/sandbox"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/search"
 )
 
 const mostFailuresNamed = 20
@@ -18,7 +19,7 @@ const mostFailuresNamed = 20
 // blamesSetup reports whether a question's error would meet the other questions too. A model
 // that is down does not always say so, and is therefore asked for one token.
 func (e Evaluation) blamesSetup(ctx context.Context, err error) bool {
-	if ctx.Err() != nil || errors.Is(err, engine.ErrClosed) || errors.Is(err, sandbox.ErrMissingPackages) {
+	if ctx.Err() != nil || errors.Is(err, engine.ErrClosed) || errors.Is(err, sandbox.ErrMissingPackages) || errors.Is(err, search.ErrScorerFailed) {
 		return true
 	}
 	prompt := engine.Text("1")

@@ -74,11 +74,13 @@ func (p Prompts) buildConversation(messages []chat.Message, w wording) (built, e
 }
 
 func (p Prompts) open(prompt engine.Prompt, question string, w wording) built {
+	judged := p.General.Problem(dataset.Question{Text: question})
 	return built{wording: w, problem: search.Problem{
 		Question: question,
 		Style:    search.CoT,
 		Prompts:  []engine.Prompt{prompt},
-		Judge:    p.General.Problem(dataset.Question{Text: question}).Judge,
+		Judge:    judged.Judge,
+		Labels:   judged.Labels,
 		Read: func(_ context.Context, c search.Chain) (search.Reading, error) {
 			return search.Reading{Answer: search.Answer(voteKey(w.whole(c.Text()).content))}, nil
 		},

@@ -21,7 +21,9 @@ const ChatWorker = "render-template"
 func (s *Setup) UseChatTemplates(optional, thinks bool) (bool, error) {
 	generator, err := s.Generator.ChatTemplate(optional)
 	judge := generator
-	if err == nil && s.Judge.Path != "" {
+	if s.reward != nil {
+		judge = nil // it has its own format
+	} else if err == nil && s.Judge.Path != "" {
 		judge, err = s.Judge.ChatTemplate(optional)
 	}
 	if err == nil {

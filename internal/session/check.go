@@ -19,7 +19,7 @@ const (
 
 // Check refuses what it can before anything is read or fetched.
 func (o *Options) Check() error {
-	if err := cmp.Or(o.Settings.Check(), o.openScorer()); err != nil {
+	if err := cmp.Or(o.Settings.Check(), o.openScorer(), o.wording().CheckVerdict()); err != nil {
 		return err
 	}
 	for _, option := range ownOptions {
@@ -40,6 +40,8 @@ func (o *Options) Check() error {
 		return badinput.Option("parallel", "must be from 1 to %d, not %d", MaxParallel, o.Parallel)
 	case o.Repeats < 1 || o.Repeats > maxRepeats:
 		return badinput.Option("repeats", "must be from 1 to %d, not %d", maxRepeats, o.Repeats)
+	case o.VerdictQuestion != "" && o.Given("verdict"):
+		return badinput.Option("verdict-question", "takes the place of --verdict, so give only one")
 	case o.Embedder != "" && !o.Roscoe:
 		return badinput.Option("embedder", "needs --roscoe")
 	case o.Parallel > 1 && o.Deterministic:
@@ -55,15 +57,18 @@ func (s *Setup) checkHonoured() error {
 		return s.Given(flag) && !slices.Contains(s.AlsoUsed, flag)
 	}
 	plan, unused, unjudged := s.Prompter.Plan, "on the method "+string(s.Method), "on the method "+string(s.Method)
-	if scorer := s.scorerInEffect(); scorer.Scorer != nil && s.Scorer != "" {
+	if scorer := s.scorerInEffect(); scorer.Scorer != nil && s.chosen.Scorer != nil {
 		unjudged = "with the scorer " + scorer.Name
 	}
+	worded, runsProgram := s.UsesJudge() && !s.chosen.IsRewardModel(), s.scorerInEffect().IsProgram()
 	objections := s.Objections(s.Prompter.Style, plan.Method(), typed)
 	for _, other := range []struct {
 		flag, where string
 		used        bool
 	}{
-		{"scorer", unused, s.Method.Traits().Scorer != nil}, {"judge-model", unjudged, s.UsesJudge()}, {"verdict", unjudged, s.UsesJudge()},
+		{"scorer", unused, s.Method.Traits().Scorer != nil}, {"judge-model", unjudged, s.UsesJudge()},
+		{"verdict", unjudged, worded}, {"verdict-question", unjudged, worded}, {"verdict-labels", unjudged, worded},
+		{"scorer-program", unjudged, runsProgram}, {"scorer-timeout", unjudged, runsProgram},
 		{"experts", unused, plan.Experts() != ""}, {"shots", unused, plan.Active()}, {"think", unused, s.Thinks() || s.Think == task.ThinkOff},
 	} {
 		if typed(other.flag) && !other.used {

@@ -28,6 +28,9 @@ type Options struct {
 	Preset, Scorer                 string
 	Style                          search.Style
 	Verdict                        task.Verdict
+	VerdictQuestion, VerdictLabels string
+	ScorerProgram                  string
+	ScorerTimeout                  int // seconds
 	Think                          task.Think
 	Experts                        string
 	Shots                          int
@@ -58,7 +61,7 @@ type Use struct {
 // Defaults returns the options of a user who gives none.
 func Defaults() Options {
 	return Options{
-		Settings: search.DefaultSettings(), Verdict: task.LongVerdict, Think: task.ThinkOff,
+		Settings: search.DefaultSettings(), Verdict: task.LongVerdict, Think: task.ThinkOff, ScorerTimeout: 120,
 		Model: "smollm2-1.7b", KVType: "f16", Kernels: kernels.Auto, SnapshotGiB: 8, Repeats: 1,
 	}
 }
@@ -125,6 +128,15 @@ var ownOptions = []Option{
 		Help: "another `MODEL` to judge the steps", NotWithServer: "the server's model judges its own steps"},
 	{Name: "verdict", Group: search.Scoring, Field: func(o *Options) any { return &o.Verdict },
 		Help: "the judge's question: long (four lines) or short (one, and fewer tokens)"},
+	{Name: "verdict-question", Group: search.Scoring, Kind: Text, Field: func(o *Options) any { return &o.VerdictQuestion },
+		Help: "your own `TEXT` for the judge's question"},
+	{Name: "verdict-labels", Group: search.Scoring, Kind: Text, Field: func(o *Options) any { return &o.VerdictLabels },
+		Help: "the judge's two replies, as `GOOD,BAD` (default A,B)"},
+	{Name: "scorer-program", Group: search.Scoring, Kind: Path, Field: func(o *Options) any { return &o.ScorerProgram },
+		Help:       "an executable `FILE` that rates chains, in JSON lines",
+		NotInFiles: "a file may come from anyone, and the program runs with all your rights, so give --scorer-program on the command line"},
+	{Name: "scorer-timeout", Group: search.Scoring, Field: func(o *Options) any { return &o.ScorerTimeout },
+		Help: "the `SECONDS` that the program may take for a line"},
 
 	{Name: "style", Group: Prompts, Field: func(o *Options) any { return &o.Style },
 		Help: "pal (a Python function), pot (a Python script) or cot (prose)"},

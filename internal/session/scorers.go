@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"os"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run/verifier"
+	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -20,11 +22,17 @@ type NamedScorer struct {
 	// Open, if not nil, makes the scorer from the options. It sets Scorer, and SHA256 if that depends on more than the name.
 	Open   func(*Options, *NamedScorer) error
 	SHA256 string
+
+	// format, if not nil, returns the prompts of the reward model that --judge-model names.
+	format func(judge Model) (*task.RewardFormat, error)
 }
 
 var scorers = []NamedScorer{
 	{Name: "verdict", Help: "the judge's probability of A", Scorer: search.Verdict{}, UsesJudge: true},
 	{Name: "trust", Help: "the generator's own certainty, with no judge", Scorer: search.Trust{}},
+	{Name: "rlhflow", Help: "RLHFlow's reward model", UsesJudge: true, Open: openRewardModel, format: rlhflowFormat},
+	{Name: "math-shepherd", Help: "Math-Shepherd's", UsesJudge: true, Open: openRewardModel, format: mathShepherdFormat},
+	{Name: programScorer, Help: "your --scorer-program", Open: openProgram},
 }
 
 // trained is the scorer of any --scorer that names a file.
@@ -58,12 +66,12 @@ func ownScorer(m search.Method) NamedScorer {
 	return findScorer(func(s NamedScorer) bool { return own != nil && reflect.TypeOf(s.Scorer) == own })
 }
 
-// openScorer sets chosen, unless --scorer names none or that has been done.
+// openScorer sets chosen, unless no option names a scorer or that has been done.
 func (o *Options) openScorer() error {
-	if o.Scorer == "" || o.chosen.Scorer != nil {
+	if o.Scorer == "" && o.ScorerProgram == "" || o.chosen.Scorer != nil {
 		return nil
 	}
-	s := findScorer(func(s NamedScorer) bool { return strings.EqualFold(s.Name, o.Scorer) })
+	s := findScorer(func(s NamedScorer) bool { return strings.EqualFold(s.Name, cmp.Or(o.Scorer, programScorer)) })
 	if _, err := os.Stat(o.Scorer); s.Name == "" && err != nil {
 		var names []string
 		for _, s := range scorers {

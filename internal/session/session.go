@@ -20,7 +20,7 @@ type Session struct {
 	search.Solver
 	Info     llama.Info // the zero value with a server
 	LoadTime time.Duration
-	Close    func() // frees the models, unless a [Pool] holds them
+	Close    func() // ends a scorer's program, and frees the models unless a [Pool] holds them
 }
 
 // Start starts the sandbox, and loads the models.
@@ -43,6 +43,24 @@ func (s *Setup) Solver() search.Solver {
 
 // Load is [Setup.Start] without the sandbox.
 func (s *Setup) Load() (*Session, error) {
+	if s.Method.Traits().Scorer == nil && !s.ForRequests {
+		return s.loadModels()
+	}
+	scorer, stop, err := s.chosen.Start() // first, so that a program starts up while the models load
+	if err != nil {
+		return nil, err
+	}
+	session, err := s.loadModels()
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	free := session.Close
+	session.Scorer, session.Close = scorer, func() { stop(); free() }
+	return session, nil
+}
+
+func (s *Setup) loadModels() (*Session, error) {
 	session := &Session{Solver: s.Solver(), Close: func() {}}
 	if s.server != nil {
 		session.Generator, session.Close = s.server, func() { noteUpperBound(s.server) }

@@ -19,9 +19,10 @@ type Setup struct {
 	Options   // completed
 	Prompter  *task.Prompter
 	Generator Model
-	Judge     Model         // the zero value where the generator judges itself
-	server    *remote.Model // if not nil, it is both, and there are no files
-	marks     thought.Marks // of the generator's thoughts, if they are searched
+	Judge     Model              // the zero value where the generator judges itself
+	server    *remote.Model      // if not nil, it is both, and there are no files
+	marks     thought.Marks      // of the generator's thoughts, if they are searched
+	reward    *task.RewardFormat // nil unless the judge is a reward model
 }
 
 // SetUp completes checked options for a task's questions, and fetches the models unless only plain prompts are wanted.
@@ -33,7 +34,7 @@ func (o Options) SetUp(ctx context.Context, t *task.Task, questions []dataset.Qu
 		o.Style = cmp.Or(o.Style, search.CoT)
 	}
 	s := &Setup{Options: o}
-	if s.Prompter, err = t.PrompterFor(questions, o.Method, task.Wording{Style: o.Style, Verdict: o.Verdict, Experts: o.Experts, Shots: o.Shots}); err != nil {
+	if s.Prompter, err = t.PrompterFor(questions, o.Method, o.wording()); err != nil {
 		return nil, err
 	}
 	if t.Answer.Type == "" {
@@ -43,7 +44,10 @@ func (o Options) SetUp(ctx context.Context, t *task.Task, questions []dataset.Qu
 		return nil, err
 	}
 	chatIfAble := s.Prompter.Plan.Active() && !s.Chat && !s.Given("chat") && !s.UsesServer()
-	if err := s.checkHonoured(); err != nil || s.PrintPrompts && !s.Chat && !chatIfAble {
+	if err := s.checkHonoured(); err != nil {
+		return s, err
+	}
+	if err := s.useRewardModel(ctx); err != nil || s.PrintPrompts && !s.Chat && !chatIfAble {
 		return s, err
 	}
 	if s.UsesServer() {
@@ -62,6 +66,21 @@ func (o Options) SetUp(ctx context.Context, t *task.Task, questions []dataset.Qu
 		log.Printf("warning: few thoughts end within %d tokens; --preset long raises the limits", s.MaxTokens)
 	}
 	return s, s.Place(ctx)
+}
+
+func (o *Options) wording() task.Wording {
+	return task.Wording{Style: o.Style, Verdict: o.Verdict, VerdictQuestion: o.VerdictQuestion, VerdictLabels: o.VerdictLabels, Experts: o.Experts, Shots: o.Shots}
+}
+
+// ProsePrompter returns another task's plain prompts in prose, with the judge asked as the setup's is.
+func (s *Setup) ProsePrompter(t *task.Task) (*task.Prompter, error) {
+	w := s.wording()
+	w.Style = search.CoT
+	p, err := t.PrompterFor(nil, search.Greedy, w)
+	if err == nil {
+		p.AskRewardModel(s.reward)
+	}
+	return p, err
 }
 
 // Thinks reports whether chains start with a thought. An answer alone is the baseline without any.

@@ -1,12 +1,10 @@
 package task
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/answer"
-	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -79,17 +77,15 @@ func (l layout) solved(e example, stated string) string {
 }
 
 // judged returns a solution in which each step is followed by the two-option question and its verdict.
-func (l layout) judged(e judgedExample, verdictQuestion []string) string {
+func (l layout) judged(e judgedExample, v verdictWording) string {
 	var text strings.Builder
 	for _, step := range e.Steps {
-		verdict := "A)"
+		label, reason := v.labels.Good, step.Remark
 		if step.Wrong != "" {
-			verdict = "B), since " + step.Wrong
-		} else if step.Remark != "" {
-			verdict = "A), since " + step.Remark
+			label, reason = v.labels.Bad, step.Wrong
 		}
 		line := prefixed(l.indent, step.Text)
-		text.WriteString(line + l.askAbout(line, verdictQuestion) + strings.Join(strings.Fields(verdict), " ") + "\n")
+		text.WriteString(line + l.askAbout(line, v.question) + v.reply(label, reason) + "\n")
 	}
 	if e.Result != "" && l.isProgram() {
 		text.WriteString(l.indent + fmt.Sprintf(l.closing, e.Result))
@@ -119,29 +115,6 @@ func docstring(text string) string {
 	body := strings.TrimRight(text, `"`)
 	lastQuotes := strings.Repeat(`\"`, len(text)-len(body))
 	return `"""` + strings.NewReplacer(`\`, `\\`, `"""`, `\"\"\"`, "\x00", `\x00`).Replace(body) + lastQuotes + `"""`
-}
-
-// A Verdict names a wording of the question that the judge is asked about each step.
-type Verdict string
-
-// The wordings.
-const (
-	LongVerdict  Verdict = "long"  // four lines, as in the paper
-	ShortVerdict Verdict = "short" // one line, so fewer rows for each candidate
-)
-
-// Each ends at the bracket, so that the next token is the verdict.
-var verdictQuestions = map[Verdict][]string{
-	LongVerdict:  {"Is the step above correct?", "(A) correct", "(B) incorrect", "Verdict: ("},
-	ShortVerdict: {"Step (A) correct or (B) incorrect? ("},
-}
-
-func (v Verdict) lines() ([]string, error) {
-	lines, ok := verdictQuestions[cmp.Or(v, LongVerdict)]
-	if !ok {
-		return nil, badinput.Option("verdict", "must be one of [long short], not %q", v)
-	}
-	return lines, nil
 }
 
 // Reply words a chain for a reader who has not seen its prompt. Prose stays as it is.

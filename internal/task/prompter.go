@@ -21,8 +21,9 @@ import (
 type Prompter struct {
 	*Reader
 	solver, judge, direct lesson
-	verdictQuestion       []string
-	opening               string // of every chain
+	verdict               verdictWording
+	reward                *RewardFormat // if not nil, it takes the place of judge and verdict
+	opening               string        // of every chain
 
 	// A plan's prompts are made of these instead.
 	examples []example
@@ -34,6 +35,9 @@ type Prompter struct {
 type Wording struct {
 	Style   search.Style
 	Verdict Verdict
+	// VerdictQuestion replaces the text that Verdict names. VerdictLabels are as in "yes,no".
+	VerdictQuestion, VerdictLabels string
+
 	Experts string
 	Shots   int
 }
@@ -45,7 +49,7 @@ func (t *Task) PrompterFor(questions []dataset.Question, method search.Method, w
 	if err != nil {
 		return nil, err
 	}
-	p, err := t.Prompter(plan, w.Style, w.Verdict)
+	p, err := t.prompter(plan, w)
 	if err != nil {
 		return nil, err
 	}
@@ -66,12 +70,17 @@ func (p *Prompter) StartFor(ctx context.Context, method search.Method, unconfine
 // Prompter returns the task under a plan, in a style and with a wording of the judge's question.
 // The zero value of each is the usual one.
 func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompter, error) {
+	return t.prompter(plan, Wording{Style: style, Verdict: verdict})
+}
+
+func (t *Task) prompter(plan Plan, w Wording) (*Prompter, error) {
+	style := w.Style
 	if plan.Active() && !plan.traits.AnswerOnly && layouts[style].isProgram() {
 		return nil, badinput.Blame("style", badinput.Errorf("%s reasons in prose, so leave out --style %s", plan.method, style))
 	} else if plan.Active() && (style == "" || layouts[style].isProgram()) {
 		style = search.CoT
 	}
-	verdictQuestion, err := verdict.lines()
+	verdict, err := w.verdict()
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +90,7 @@ func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompt
 		return nil, err
 	}
 	reader.Plan = plan
-	p, l := &Prompter{Reader: reader, verdictQuestion: verdictQuestion, examples: t.Examples, subject: t.Subject}, reader.layout
+	p, l := &Prompter{Reader: reader, verdict: verdict, examples: t.Examples, subject: t.Subject}, reader.layout
 	instruction := map[search.Style]string{search.PAL: t.Prompts.PAL, search.PoT: t.Prompts.PoT, search.CoT: t.Prompts.CoT}[t.Style]
 	var solved, alone, verdicts []shot
 
@@ -100,7 +109,7 @@ func (t *Task) Prompter(plan Plan, style search.Style, verdict Verdict) (*Prompt
 		return nil, badinput.Blame("style", badinput.Errorf("no example for %s has %s; use --style %s, or write some in a task file", t.Name, lacking, otherStyle))
 	}
 	for _, e := range judged {
-		verdicts = append(verdicts, shot{p.worded(e.Question, e.Options), l.judged(e, verdictQuestion)})
+		verdicts = append(verdicts, shot{p.worded(e.Question, e.Options), l.judged(e, verdict)})
 	}
 
 	p.solver = newLesson(l, instruction, solved)
@@ -127,8 +136,12 @@ func (p *Prompter) Chat(generator, judge *chat.Template) error {
 // Problem builds the problem for one question, which must have passed [Prompter.CheckLanguages].
 func (p *Prompter) Problem(q dataset.Question) search.Problem {
 	problem, question := p.WithoutPrompts(q), p.worded(q.Text, q.Options)
+	problem.Labels = p.labels()
 	problem.Judge = func(c search.Chain) (engine.Prompt, error) {
-		return p.judge.prompt(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdictQuestion)), nil
+		if p.reward != nil {
+			return p.reward.prompt(question, p.stepsForReward(c))
+		}
+		return p.judge.prompt(question, p.shownToJudge(c)+p.layout.askAbout(c.Steps[len(c.Steps)-1].Text, p.verdict.question)), nil
 	}
 	if p.Plan.Active() {
 		p.wordAcross(&problem, q)

@@ -11,6 +11,7 @@ import (
 type Prompts struct {
 	Generator string   `json:"generator"`
 	Judge     string   `json:"judge,omitempty"`   // with a placeholder for the steps
+	Labels    string   `json:"labels,omitempty"`  // the judge's, as in "yes,no", unless they are A and B
 	Further   []string `json:"further,omitempty"` // the generator's in a second turn, or for other languages
 }
 
@@ -30,7 +31,7 @@ func (p *Prompter) Prompts(method search.Method, judged bool, questions ...datas
 		prompts.Generator, prompts.Further = texts[0], append(prompts.Further, texts[1:]...)
 	}
 	if judged {
-		prompts.Judge = p.JudgePrompt(questions[0])
+		prompts.Judge, prompts.Labels = p.JudgePrompt(questions[0]), p.JudgeLabels()
 	}
 	return prompts
 }
@@ -38,8 +39,23 @@ func (p *Prompter) Prompts(method search.Method, judged bool, questions ...datas
 // JudgePrompt returns what the judge sees of a question, with placeholders for the steps.
 func (p *Prompter) JudgePrompt(q dataset.Question) string {
 	steps := []search.Step{{Text: p.layout.indent + "{earlier steps}\n"}, {Text: p.layout.indent + "{new step}\n"}}
-	prompt, _ := p.Problem(q).Judge(search.Chain{Steps: steps}) // ours only joins text
+	prompt, _ := p.Problem(q).Judge(search.Chain{Steps: steps}) // ours only joins text, and [RLHFlow] has tried this much
 	return prompt.String()
+}
+
+// JudgeLabels returns [Prompts.Labels].
+func (p *Prompter) JudgeLabels() string {
+	if labels := p.labels(); labels != usualLabels {
+		return labels.Good + "," + labels.Bad
+	}
+	return ""
+}
+
+func (p *Prompter) labels() search.Labels {
+	if p.reward != nil {
+		return p.reward.labels
+	}
+	return p.verdict.labels
 }
 
 // Placeholders returns a question for each way in which these are put, with nothing of their own text.

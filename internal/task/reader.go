@@ -95,6 +95,7 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	problem := search.Problem{
 		ID:        q.ID,
 		Question:  q.Text,
+		Options:   q.Options,
 		Style:     r.Style,
 		Stops:     r.layout.stops,
 		Concludes: concludes,
