@@ -36,7 +36,7 @@ func reportCommand() *cobra.Command {
 	flags.StringVar(&o.Plots, "plots", "", "also save each plot in this `FOLDER`, as SVG and PNG")
 	flags.StringVar((*string)(&o.Cost), "cost", string(compare.ComputedTokens), "the cost's `AXIS`: paper (generated and judged tokens), computed (tokens) or seconds")
 	flags.StringVar(&o.Baseline, "baseline", "", "compare with this `RUN`: its directory, method, name or number (default: the plainest method)")
-	flags.BoolVar(&o.Curve, "curve", false, "add the smaller votes that each run of self-consistency with --full-vote holds")
+	flags.BoolVar(&o.Curve, "curve", false, "replay smaller votes and other picks from each run of self-consistency with --full-vote")
 	var shared session.Options
 	c.takes(&shared, "unsafe-no-sandbox")
 	return c.shows(func(ctx context.Context, paths []string) (app.Output, error) {

@@ -17,6 +17,11 @@ func Comparison(r *compare.Report) string {
 		if languages := LanguageTable(group, false); languages != nil {
 			fmt.Fprintf(&out, "%s\n", aligned(languages))
 		}
+		for _, a := range group.Arms {
+			if len(a.Curves) > 0 {
+				fmt.Fprintf(&out, "Picking from k samples of %s\n\n%s\n", a.Name, aligned(curveTable(a.Curves, r.Cost)))
+			}
+		}
 		for _, c := range r.Comparisons {
 			if c.Ours.Group == group.Title {
 				fmt.Fprintf(&out, "%s\n", wrapped(Sentence(r, c)))
@@ -64,6 +69,23 @@ func remarks(a *compare.Arm, onFrontier bool) string {
 		all = append(all, fmt.Sprintf("%d not graded", a.Questions-a.Graded))
 	}
 	return strings.Join(all, ", ")
+}
+
+// curveTable has a header, and then each curve at 2, 4, 8 and so on, and at its end.
+func curveTable(curves []compare.Curve, axis compare.Axis) [][]string {
+	table := [][]string{{"k", "Scorer", "Vote", "Best of k", "Weighted", "Pass@k", "Cost in " + axis.Unit()}}
+	for _, c := range curves {
+		for _, p := range c.Points {
+			cost := "-"
+			if p.Cost != nil {
+				cost = Quantity(*p.Cost)
+			}
+			if p.K&(p.K-1) == 0 && p.K > 1 || p.K == len(c.Points) {
+				table = append(table, []string{strconv.Itoa(p.K), c.Scorer, Percent(p.Vote), Percent(p.Best), Percent(p.Weighted), Percent(p.Pass), cost})
+			}
+		}
+	}
+	return table
 }
 
 // LanguageTable has a header, and then each arm's accuracy in each language. It is nil unless there are several.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,19 +11,20 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// WithCurves returns the runs, and the curve of each whose samples are a fair pool for smaller votes.
-// A question whose trace does not serve is left out, with a warning. Votes on maths need the sandbox.
+// WithCurves returns the runs, and those that can be derived from each whose samples are a fair pool. Such a run also gets
+// its [Run.Picks]. A question or a scorer that does not serve is left out, with a warning. Votes on maths need the sandbox.
 func WithCurves(ctx context.Context, runs []*Run, unconfined bool) (all []*Run, warnings []string, _ error) {
 	all = slices.Clone(runs)
 	for _, r := range runs {
 		if r.manifest.Method.Traits().Pool && r.manifest.FullVote {
-			curve, faults, err := r.curve(ctx, unconfined)
+			curve, omissions, err := r.curve(ctx, unconfined)
 			if err != nil {
 				return nil, nil, err
-			} else if len(faults) > 0 {
-				warnings = append(warnings, fmt.Sprintf("the curve of %s leaves out %d of %d questions; for one, %v", r.path, len(faults), len(r.Results), faults[0]))
 			}
 			all = append(all, curve...)
+			for _, omission := range omissions {
+				warnings = append(warnings, fmt.Sprintf("the curve of %s leaves out %s", r.path, omission))
+			}
 		}
 	}
 	if len(all) == len(runs) {
@@ -35,9 +37,8 @@ func WithCurves(ctx context.Context, runs []*Run, unconfined bool) (all []*Run, 
 func (r *Run) Derived() bool { return r.derived }
 
 // curve returns, in memory, the runs that each smaller number of samples and its own would have
-// been with early stopping. Each repeats a question with its samples in many orders.
-// They have no traces and no seconds.
-func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, faults []error, _ error) {
+// been with early stopping, and those that its stored scorers would have given. It sets the run's picks.
+func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, omissions []string, _ error) {
 	reader, err := task.NewReader(r.manifest.Answer, r.manifest.Style)
 	if err != nil {
 		return nil, nil, err
@@ -49,11 +50,12 @@ func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, faults 
 	defer reader.Close()
 	orders := orderingOf(r.manifest.Samples, max(r.manifest.Questions, len(r.Results)))
 	for _, samples := range curveSamples(r.manifest.Samples) {
-		point := &Run{manifest: r.manifest, derived: true, Results: make([]Result, 0, len(r.Results)*orders.count)}
-		e := &point.manifest.Experiment
-		e.Samples, e.FullVote, e.Repeats, e.Questions = samples, false, max(1, e.Repeats)*orders.count, e.Questions*orders.count
-		curve = append(curve, point)
+		e := r.manifest.Experiment
+		e.Samples, e.FullVote = samples, false
+		curve = append(curve, r.derive(e, orders))
 	}
+	scorers, omissions := r.poolScorers(orders)
+	var faults []error
 	for _, result := range r.Results {
 		pool, err := r.samples(result)
 		if err != nil {
@@ -64,21 +66,37 @@ func (r *Run) curve(ctx context.Context, unconfined bool) (curve []*Run, faults 
 		if err != nil {
 			return nil, nil, err
 		}
-		for i, samples := range inOrders(orders, pool, r.manifest.Seed, result.ID, result.Repeat) {
-			for _, point := range curve {
-				voted, err := votes.hold(ctx, point.manifest.Settings, samples)
-				if err != nil {
-					return nil, nil, err
-				}
-				voted.Repeat = max(0, result.Repeat-1)*orders.count + i + 1
-				point.Results = append(point.Results, voted)
-			}
-		}
-		if err := ctx.Err(); err != nil {
+		ordered := inOrders(orders, places(len(pool)), r.manifest.Seed, result.ID, result.Repeat)
+		if err := votes.addTo(ctx, curve, pool, ordered, search.Cost{}); err != nil {
+			return nil, nil, err
+		} else if err := cmp.Or(replayScorers(ctx, scorers, votes, pool, ordered), ctx.Err()); err != nil {
 			return nil, nil, err
 		}
 	}
-	return curve, faults, nil
+	if len(faults) > 0 {
+		omissions = append(omissions, fmt.Sprintf("%d of %d questions; for one, %v", len(faults), len(r.Results), faults[0]))
+	}
+	r.picks = nil
+	for _, s := range scorers {
+		if s.unfit != nil {
+			omissions = append(omissions, fmt.Sprintf("the scorer %s: %v", s.Label(), s.unfit))
+		} else if s.Questions > 0 {
+			curve, r.picks = append(curve, s.runs...), append(r.picks, s.Picks)
+		}
+	}
+	return curve, omissions, nil
+}
+
+// derive returns a run with no results yet, which will have no traces and no seconds. Where
+// its votes may stop early, their order matters, so it repeats each question in many.
+func (r *Run) derive(e Experiment, orders ordering) *Run {
+	if e.FullVote {
+		orders.count = 1
+	}
+	derived := &Run{manifest: r.manifest, derived: true, Results: make([]Result, 0, len(r.Results)*orders.count)}
+	e.Repeats, e.Questions = max(1, e.Repeats)*orders.count, e.Questions*orders.count
+	derived.manifest.Experiment = e
+	return derived
 }
 
 // curveSamples are every number up to 10, then about half as many again each time.

@@ -34,6 +34,7 @@ type Run struct {
 	path     string
 	manifest manifest
 	derived  bool
+	picks    []Picks
 }
 
 // IsRun reports whether a folder holds a run, sound or not.

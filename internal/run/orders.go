@@ -3,8 +3,11 @@ package run
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
 )
 
 // A point of a curve is the mean of about so many votes, which puts the standard error
@@ -51,6 +54,41 @@ func inOrders[T any](o ordering, pool []T, seed ...any) [][]T {
 		orders[i] = slices.Concat(shuffled[first:], shuffled[:first])
 	}
 	return orders
+}
+
+// places are those of a pool's samples, as they were drawn.
+func places(samples int) []int {
+	all := make([]int, samples)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// mostSubsets lets a pool of 10 be taken in all of its subsets.
+const mostSubsets = 256
+
+// subsets returns the places of every k of n samples, if those are few, and otherwise the first k of each order.
+func subsets(n, k int, orders [][]int) (some [][]int) {
+	if math.Round(combin.GeneralizedBinomial(float64(n), float64(k))) <= mostSubsets {
+		for each := combin.NewCombinationGenerator(n, k); each.Next(); {
+			some = append(some, each.Combination(nil))
+		}
+		return some
+	}
+	for _, order := range orders {
+		some = append(some, order[:k])
+	}
+	return some
+}
+
+// chanceOfNone is the chance that k of n samples hold none of some m. One less it is pass@k (Chen et al. 2021).
+func chanceOfNone(n, m, k int) float64 {
+	chance := 1.0
+	for i := 0; i < m && chance > 0; i++ {
+		chance *= float64(n-k-i) / float64(n-i)
+	}
+	return chance
 }
 
 // permutation numbers a pool's orders from 0, which is its own, and starts again after the last.

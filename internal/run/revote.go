@@ -16,6 +16,7 @@ type revote struct {
 	reader  *task.Reader
 	graded  map[outcome]Result // grading may need the sandbox, and most votes end alike
 	kinds   map[int]int        // by a sample's ID, the ID of the first with its tokens
+	whole   search.Cost        // of the full vote, as replayed
 
 	// What the full vote spent beyond its samples' tokens: on ending them, on drawing an
 	// empty one again, and on asking for an answer. Equal samples of one wave share their rows.
@@ -48,6 +49,7 @@ func newRevote(ctx context.Context, full Result, pool []search.Chain, settings s
 	if !full.hasOldCost() {
 		v.moreRowsPerKind = float64(full.Cost.ChargedTokens-whole.Cost.ChargedTokens) / float64(len(firstWith))
 	}
+	v.whole = v.costOf(whole.Cost, [][]search.Chain{pool})
 	return v, nil
 }
 
@@ -66,8 +68,31 @@ func (v *revote) rememberComparisons() {
 	}
 }
 
-// hold returns the result of a vote that draws the samples in this order.
-func (v *revote) hold(ctx context.Context, settings search.Settings, samples []search.Chain) (Result, error) {
+// addTo gives derived runs their results for the question. A full vote takes the pool as it was drawn, and any other in each order.
+func (v *revote) addTo(ctx context.Context, runs []*Run, pool []search.Chain, orders [][]int, ratingAll search.Cost) error {
+	samples := make([]search.Chain, len(pool))
+	for _, r := range runs {
+		orders := orders
+		if r.manifest.FullVote {
+			orders = [][]int{places(len(pool))}
+		}
+		for i, order := range orders {
+			for to, from := range order {
+				samples[to] = pool[from]
+			}
+			voted, err := v.hold(ctx, r.manifest.Settings, samples, ratingAll)
+			if err != nil {
+				return err
+			}
+			voted.Repeat = max(0, v.full.Repeat-1)*len(orders) + i + 1
+			r.Results = append(r.Results, voted)
+		}
+	}
+	return nil
+}
+
+// hold returns the result of a vote that draws the samples in this order, and pays its share of rating them all.
+func (v *revote) hold(ctx context.Context, settings search.Settings, samples []search.Chain, ratingAll search.Cost) (Result, error) {
 	solved, waves, err := search.ReplayWaves(ctx, v.problem, settings, samples)
 	if err != nil {
 		return Result{}, err
@@ -80,7 +105,9 @@ func (v *revote) hold(ctx context.Context, settings search.Settings, samples []s
 		}
 		v.graded[end] = r
 	}
-	r.Adherence, r.Cost = adherenceOf(solved.Chains), v.costOf(solved.Cost, waves)
+	r.Score, r.Adherence, r.Cost = solved.Chain.Score, adherenceOf(solved.Chains), v.costOf(solved.Cost, waves)
+	share := func(tokens int) int { return (tokens*len(solved.Chains) + len(samples)/2) / max(1, len(samples)) }
+	r.Cost.Add(search.Cost{JudgeTokens: share(ratingAll.JudgeTokens), ChargedTokens: share(ratingAll.ChargedTokens)})
 	r.Health, r.Trace, r.RunSeconds, r.RunLoadSeconds = Health{}, "", 0, 0
 	return r, err
 }
@@ -98,4 +125,42 @@ func (v *revote) costOf(ofTokens search.Cost, waves [][]search.Chain) search.Cos
 		GeneratedTokens: ofTokens.GeneratedTokens + int(math.Round(v.moreDrawsPerSample*float64(samples))),
 		ChargedTokens:   ofTokens.ChargedTokens + int(math.Round(v.moreRowsPerKind*float64(kinds))),
 	}
+}
+
+// expectedCosts returns the mean cost of a full vote among k of the pool, for k from 0.
+// It saves each row of the whole vote that none of the k would need.
+func (v *revote) expectedCosts(pool []search.Chain) []PickSums {
+	type row struct {
+		after int
+		token string
+	}
+	numbers, sharers, alike := map[row]int{}, []int{0}, map[int]int{}
+	for _, c := range pool {
+		at := 0
+		for _, token := range c.Draws.Tokens[:max(0, len(c.Draws.Tokens)-1)] { // nothing is drawn after the last
+			next := row{at, token}
+			if at = numbers[next]; at == 0 {
+				at, numbers[next], sharers = len(sharers), len(sharers), append(sharers, 0)
+			}
+			sharers[at]++
+		}
+		alike[v.kinds[c.ID]]++
+	}
+	rows := make([]float64, len(pool)+1) // by how many samples share them
+	for _, m := range sharers[1:] {
+		rows[m]++
+	}
+	for _, m := range alike {
+		rows[m] += v.moreRowsPerKind
+	}
+	costs := make([]PickSums, len(pool)+1)
+	for k := 1; k <= len(pool); k++ {
+		costs[k] = PickSums{PaperTokens: float64(v.whole.GeneratedTokens*k) / float64(len(pool)), ChargedTokens: float64(v.whole.ChargedTokens)}
+		for m, shared := range rows {
+			if shared != 0 {
+				costs[k].ChargedTokens -= shared * chanceOfNone(len(pool), m, k)
+			}
+		}
+	}
+	return costs
 }

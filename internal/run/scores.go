@@ -3,6 +3,9 @@ package run
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -35,38 +38,75 @@ type ChainScore struct {
 	Weight *float64 `json:"weight,omitempty"`
 }
 
-// WriteScores keeps scores with the run, in place of any by the same scorer.
+// WriteScores adds scores to those that the run keeps by the same scorer. Of two ratings
+// of one result, the one with more chains stays, or else the new one. A damaged file is replaced.
 func (r *Run) WriteScores(s Scores) error {
-	s.Format = scoresVersion
+	path := filepath.Join(r.file(scoresFolder), s.Scorer+"-"+(cmp.Or(s.SHA256, "0") + "0000000")[:8]+".json")
+	results := map[string]ResultScores{}
+	if earlier, err := readScores(path); earlier.Format > scoresVersion {
+		return err
+	} else if err == nil && earlier.SHA256 == s.SHA256 {
+		maps.Copy(results, earlier.Results)
+	}
+	for trace, rated := range s.Results {
+		if len(rated.Chains) >= len(results[trace].Chains) {
+			results[trace] = rated
+		}
+	}
+	s.Format, s.Results = scoresVersion, results
 	data, err := json.Marshal(s)
 	if err != nil {
 		return err
 	} else if err := os.MkdirAll(r.file(scoresFolder), 0o777); err != nil {
 		return err
 	}
-	name := s.Scorer + "-" + (cmp.Or(s.SHA256, "0") + "0000000")[:8] + ".json"
-	return replaceFile(filepath.Join(r.file(scoresFolder), name), data)
+	return replaceFile(path, data)
 }
 
-// ReadScores returns all that are kept with the run, by their files' names.
-func (r *Run) ReadScores() (all []Scores, _ error) {
+// ReadScores returns the sound ones that are kept with the run, by their files' names, and an error for the others.
+func (r *Run) ReadScores() (all []Scores, faults error) {
 	entries, _ := os.ReadDir(r.file(scoresFolder)) // most runs have none
 	for _, entry := range entries {
-		path := filepath.Join(r.file(scoresFolder), entry.Name())
-		if filepath.Ext(path) != ".json" {
+		if filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		var s Scores
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = json.Unmarshal(data, &s)
+		if s, err := readScores(filepath.Join(r.file(scoresFolder), entry.Name())); err != nil {
+			faults = errors.Join(faults, err)
+		} else {
+			all = append(all, s)
 		}
-		if s.Format > scoresVersion {
-			return nil, badinput.Errorf("%s has format %d, and this stepbeam reads up to %d; use a newer one", path, s.Format, scoresVersion)
-		} else if err != nil {
-			return nil, badinput.Errorf("%s cannot be read; delete it, and run judge or train again: %w", path, err)
-		}
-		all = append(all, s)
 	}
-	return all, nil
+	return all, faults
+}
+
+func readScores(path string) (s Scores, _ error) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if s.Format > scoresVersion {
+		return s, badinput.Errorf("%s has format %d, and this stepbeam reads up to %d; use a newer one", path, s.Format, scoresVersion)
+	} else if err = cmp.Or(err, s.check()); err != nil {
+		return s, badinput.Errorf("%s cannot be read; delete it, and run judge or train again: %w", path, err)
+	}
+	return s, nil
+}
+
+// check refuses what no [search.Rating] could have given, even allowing for rounding.
+func (s Scores) check() error {
+	const mostWeight, mostTokens = 1e9, 1e12
+	if s.Format < 1 || s.Scorer == "" {
+		return errors.New("it lacks its format or its scorer")
+	}
+	for trace, rated := range s.Results {
+		if c := rated.Cost; min(c.JudgeTokens, c.ChargedTokens) < 0 || max(c.JudgeTokens, c.ChargedTokens) > mostTokens {
+			return fmt.Errorf("the cost of %q is out of range", trace)
+		}
+		for id, c := range rated.Chains {
+			if c.Score < 0 || c.Score > 1.01 || c.Weight != nil && (*c.Weight < 0 || *c.Weight > mostWeight) {
+				return fmt.Errorf("chain %d of %q has a score or a weight that is out of range", id, trace)
+			}
+		}
+	}
+	return nil
 }

@@ -65,6 +65,7 @@ const (
 	grey = iota
 	blue
 	orange
+	green
 )
 
 // estimated returns a dot for a share and its interval, in points.
@@ -92,6 +93,9 @@ func pointsAxis(label string, series ...Series) Axis {
 		}
 	}
 	axis := Axis{Label: label, Min: 10 * math.Floor(low/10), Max: 10 * math.Ceil(high/10)}
+	if axis.Min == axis.Max { // level lines
+		axis.Min, axis.Max = max(0, axis.Min-10), min(100, axis.Max+10)
+	}
 	for _, value := range tickValues(axis.Min, axis.Max) {
 		axis.Ticks = append(axis.Ticks, Tick{value, strconv.Itoa(int(value))})
 	}

@@ -102,7 +102,11 @@ func GainByLength(comparison compare.Comparison) *Chart {
 
 // OfArm returns the plots that an arm has data for.
 func OfArm(a *compare.Arm) []*Chart {
-	charts := []*Chart{byLanguage(a), byScore(a)}
+	var charts []*Chart
+	for i, curve := range a.Curves {
+		charts = append(charts, picks(fmt.Sprintf("curve-%d", i+1), curve))
+	}
+	charts = append(charts, byLanguage(a), byScore(a))
 	if a.Chains != nil {
 		charts = append(charts, distributions("p", "P, the generator's probability", a.Chains.P),
 			distributions("c", "C, the judge's confidence", a.Chains.C), distributions("e", "E, the chain's score", a.Chains.E))
@@ -112,6 +116,23 @@ func OfArm(a *compare.Arm) []*Chart {
 		c.Name, c.Subject = fmt.Sprintf("run-%d-%s", a.Number, c.Name), a.Name
 	}
 	return charts
+}
+
+// picks is nil for a pool of one sample, which makes no line.
+func picks(name string, curve compare.Curve) *Chart {
+	if len(curve.Points) < 2 {
+		return nil
+	}
+	series := []Series{{Name: "pass@k", Colour: grey}, {Name: "vote", Colour: blue}, {Name: "best of k", Colour: orange}, {Name: "weighted vote", Colour: green}}
+	for _, p := range curve.Points {
+		for i, share := range []float64{p.Pass, p.Vote, p.Best, p.Weighted} {
+			series[i].Shape, series[i].Points = line, append(series[i].Points, Point{X: float64(p.K), Y: 100 * share})
+		}
+	}
+	return &Chart{
+		Name: name, Title: "Picking from k samples by " + curve.Scorer,
+		X: logAxis("Samples, k", 1, float64(len(curve.Points))), Y: pointsAxis(accuracyLabel, series...), Series: series,
+	}
 }
 
 func byLanguage(a *compare.Arm) *Chart {

@@ -40,6 +40,7 @@ type Arm struct {
 	Chains  *Chains    `json:"chains,omitempty"` // set by [Report.ReadTraces]
 
 	Attempts []Attempt `json:"-"` // in the order of the data
+	Curves   []Curve   `json:"-"`
 
 	runs        []*run.Run
 	fields      map[string]json.RawMessage // of the first run's experiment

@@ -24,14 +24,18 @@ func (r *Report) compareWithBaselines(chosen string) error {
 			return cmp.Or(trueFirst(slices.Contains(baselines, a), slices.Contains(baselines, b)), trueFirst(!a.Derived, !b.Derived), trueFirst(a.Finished, b.Finished))
 		})
 		curve := only(group.Arms, func(a *Arm) bool { return a.Derived })
-		for _, a := range only(group.Arms, func(a *Arm) bool { return !a.Derived }) { // a curve only serves as a baseline
+		for _, a := range only(group.Arms, func(a *Arm) bool { return !a.Derived || !a.Method.Traits().Pool }) { // smaller votes only serve as baselines
 			candidates := order[:slices.Index(order, a)] // so no two arms are each other's baseline
 			if len(baselines) > 0 {
 				candidates = candidates[:min(len(candidates), len(baselines))]
 			}
-			baseline := a.likest(candidates)
-			r.pair(a, baseline, false)
-			if matched := a.samplingAtItsCost(slices.Concat(candidates, curve), r.Cost); len(baselines) == 0 && matched != baseline {
+			baseline, matched := a.likest(candidates), a.samplingAtItsCost(slices.Concat(candidates, curve), r.Cost)
+			if len(baselines) > 0 {
+				matched = nil
+			} else if a.Derived && matched != nil { // it was derived for this comparison, and each further one weakens the rest
+				baseline = nil
+			}
+			if r.pair(a, baseline, false); matched != baseline {
 				r.pair(a, matched, true)
 			}
 		}

@@ -21,6 +21,7 @@ type Report struct {
 	Groups      []Group      `json:"groups"`
 	Arms        []*Arm       `json:"runs"` // group by group
 	Comparisons []Comparison `json:"comparisons"`
+	Curves      []Curve      `json:"curves,omitempty"`
 
 	Questions []Question `json:"-"` // of all the runs, each once
 }
@@ -41,6 +42,8 @@ func Runs(runs []*run.Run, o Options) (*Report, error) {
 		for _, a := range group.Arms {
 			r.Arms = append(r.Arms, a)
 			a.Number, a.Group = len(r.Arms), group.Title
+			a.Curves = a.curves(o.Cost)
+			r.Curves = append(r.Curves, a.Curves...)
 		}
 	}
 	if err := r.compareWithBaselines(o.Baseline); err != nil {
