@@ -124,6 +124,9 @@ func (r *Run) samples(result Result) (pool []search.Chain, _ error) {
 			if c.Draws == nil {
 				return nil, fmt.Errorf("the trace %s does not record its chains' tokens", result.Trace)
 			}
+			if slices.ContainsFunc(pool, func(other search.Chain) bool { return other.ID == c.ID }) {
+				return nil, fmt.Errorf("the trace %s has chain %d twice", result.Trace, c.ID)
+			}
 			c.Reading, c.Voices = read[c.ID].Reading, read[c.ID].Voices
 			pool = append(pool, c)
 		}

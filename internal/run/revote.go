@@ -16,7 +16,8 @@ type revote struct {
 	reader  *task.Reader
 	graded  map[outcome]Result // grading may need the sandbox, and most votes end alike
 	kinds   map[int]int        // by a sample's ID, the ID of the first with its tokens
-	whole   search.Cost        // of the full vote, as replayed
+	rows    *rowTree
+	whole   search.Cost // of the full vote, as replayed
 
 	// What the full vote spent beyond its samples' tokens: on ending them, on drawing an
 	// empty one again, and on asking for an answer. Equal samples of one wave share their rows.
@@ -30,7 +31,7 @@ type outcome struct {
 }
 
 func newRevote(ctx context.Context, full Result, pool []search.Chain, settings search.Settings, reader *task.Reader) (*revote, error) {
-	v := &revote{full: full, problem: reader.WithoutPrompts(full.AsAsked()), reader: reader, graded: map[outcome]Result{}, kinds: map[int]int{}}
+	v := &revote{full: full, problem: reader.WithoutPrompts(full.AsAsked()), reader: reader, graded: map[outcome]Result{}, kinds: map[int]int{}, rows: rowTreeOf(pool)}
 	v.problem.Voices = nil // the samples have theirs
 	v.rememberComparisons()
 	firstWith := map[string]int{}
@@ -49,7 +50,7 @@ func newRevote(ctx context.Context, full Result, pool []search.Chain, settings s
 	if !full.hasOldCost() {
 		v.moreRowsPerKind = float64(full.Cost.ChargedTokens-whole.Cost.ChargedTokens) / float64(len(firstWith))
 	}
-	v.whole = v.costOf(whole.Cost, [][]search.Chain{pool})
+	v.whole = v.withExtras(whole.Cost, [][]search.Chain{pool})
 	return v, nil
 }
 
@@ -70,7 +71,7 @@ func (v *revote) rememberComparisons() {
 
 // addTo gives derived runs their results for the question. A full vote takes the pool as it was drawn, and any other in each order.
 func (v *revote) addTo(ctx context.Context, runs []*Run, pool []search.Chain, orders [][]int, ratingAll search.Cost) error {
-	samples := make([]search.Chain, len(pool))
+	pool, samples := lightened(pool), make([]search.Chain, len(pool))
 	for _, r := range runs {
 		orders := orders
 		if r.manifest.FullVote {
@@ -91,7 +92,7 @@ func (v *revote) addTo(ctx context.Context, runs []*Run, pool []search.Chain, or
 	return nil
 }
 
-// hold returns the result of a vote that draws the samples in this order, and pays its share of rating them all.
+// hold returns the result of a vote that draws the [lightened] samples in this order, and pays its share of rating them all.
 func (v *revote) hold(ctx context.Context, settings search.Settings, samples []search.Chain, ratingAll search.Cost) (Result, error) {
 	solved, waves, err := search.ReplayWaves(ctx, v.problem, settings, samples)
 	if err != nil {
@@ -105,14 +106,18 @@ func (v *revote) hold(ctx context.Context, settings search.Settings, samples []s
 		}
 		v.graded[end] = r
 	}
-	r.Score, r.Adherence, r.Cost = solved.Chain.Score, adherenceOf(solved.Chains), v.costOf(solved.Cost, waves)
+	for _, wave := range waves {
+		solved.Cost.Add(v.rows.costOf(wave))
+	}
+	r.Score, r.Adherence, r.Cost = solved.Chain.Score, adherenceOf(solved.Chains), v.withExtras(solved.Cost, waves)
 	share := func(tokens int) int { return (tokens*len(solved.Chains) + len(samples)/2) / max(1, len(samples)) }
 	r.Cost.Add(search.Cost{JudgeTokens: share(ratingAll.JudgeTokens), ChargedTokens: share(ratingAll.ChargedTokens)})
 	r.Health, r.Trace, r.RunSeconds, r.RunLoadSeconds = Health{}, "", 0, 0
 	return r, err
 }
 
-func (v *revote) costOf(ofTokens search.Cost, waves [][]search.Chain) search.Cost {
+// withExtras adds what some waves would spend beyond their samples' tokens.
+func (v *revote) withExtras(ofTokens search.Cost, waves [][]search.Chain) search.Cost {
 	samples, kinds := 0, 0
 	for _, wave := range waves {
 		seen := map[int]bool{}
@@ -130,24 +135,12 @@ func (v *revote) costOf(ofTokens search.Cost, waves [][]search.Chain) search.Cos
 // expectedCosts returns the mean cost of a full vote among k of the pool, for k from 0.
 // It saves each row of the whole vote that none of the k would need.
 func (v *revote) expectedCosts(pool []search.Chain) []PickSums {
-	type row struct {
-		after int
-		token string
-	}
-	numbers, sharers, alike := map[row]int{}, []int{0}, map[int]int{}
+	alike := map[int]int{}
 	for _, c := range pool {
-		at := 0
-		for _, token := range c.Draws.Tokens[:max(0, len(c.Draws.Tokens)-1)] { // nothing is drawn after the last
-			next := row{at, token}
-			if at = numbers[next]; at == 0 {
-				at, numbers[next], sharers = len(sharers), len(sharers), append(sharers, 0)
-			}
-			sharers[at]++
-		}
 		alike[v.kinds[c.ID]]++
 	}
 	rows := make([]float64, len(pool)+1) // by how many samples share them
-	for _, m := range sharers[1:] {
+	for _, m := range v.rows.sharers {
 		rows[m]++
 	}
 	for _, m := range alike {
