@@ -103,9 +103,9 @@ type fondOfGuesses struct{}
 
 func (fondOfGuesses) of(c search.Chain) ChainScore {
 	if strings.Contains(c.Text(), "Guess") {
-		return ChainScore{0.9, new(0.25)}
+		return ChainScore{0.9, new(0.25), textDigest(c)}
 	}
-	return ChainScore{0.3, new(0.75)}
+	return ChainScore{0.3, new(0.75), textDigest(c)}
 }
 
 func (f fondOfGuesses) Rate(_ context.Context, candidates []search.Candidate) (ratings []search.Rating, _ error) {
@@ -184,6 +184,12 @@ func TestAScorerCountsOnceItsScoresCoverThePool(t *testing.T) {
 	testkit.NoError(t, pool.WriteScores(last))
 	bestOfBoth := check([]string{"p", "trust", "fond abc"}, "")[3]
 	testkit.Equal(t, bestOfBoth.Summary().Cost.ChargedTokens, pool.Summary().Cost.ChargedTokens+100)
+
+	stale := fondOfGuesses{}.scores(t, pool, pool.Results[1:])
+	stale.Results[trace] = ResultScores{Chains: map[int]ChainScore{1: ScoreOf(search.Chain{Closing: "another"})}}
+	testkit.NoError(t, pool.WriteScores(stale))
+	check([]string{"p", "trust"}, "it rated other chains than question 2 now has")
+	testkit.NoError(t, pool.WriteScores(fondOfGuesses{}.scores(t, pool, pool.Results)))
 
 	for _, rated := range []string{`"chains":{"1":{"score":2}}`, `"chains":{"1":{"weight":-1}}`, `"cost":{"charged_tokens":-1}`} {
 		r.write("scores/bad.json", `{"format":1,"scorer":"bad","results":{"a":{`+rated+`}}}`)

@@ -83,7 +83,9 @@ func rateByTrust(v *revote, samples []search.Chain) (search.Cost, error) {
 func (s Scores) rate(v *revote, samples []search.Chain) (search.Cost, error) {
 	rated := s.Results[v.full.Trace]
 	for i, c := range samples {
-		if given, ok := rated.Chains[c.ID]; ok {
+		if given, ok := rated.Chains[c.ID]; ok && given.Of != "" && given.Of != textDigest(c) {
+			return search.Cost{}, fmt.Errorf("it rated other chains than question %s now has; run judge or train again", v.full.ID)
+		} else if ok {
 			samples[i].Score, samples[i].Weight = given.Score, given.Weight
 		} else if awaitsScore(c) && v.full.Gold != "" {
 			return search.Cost{}, fmt.Errorf("it has not rated every chain of question %s; run judge or train on the whole pool", v.full.ID)

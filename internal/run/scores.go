@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,10 +37,28 @@ type ResultScores struct {
 type ChainScore struct {
 	Score  float64  `json:"score"`
 	Weight *float64 `json:"weight,omitempty"`
+	// Of is a digest of the chain's text, since a question that is run again has the same IDs. If it is "", the ID must do.
+	Of string `json:"of,omitempty"`
 }
 
-// WriteScores adds scores to those that the run keeps by the same scorer. Of two ratings
-// of one result, the one with more chains stays, or else the new one. A damaged file is replaced.
+// ScoreOf returns what is kept of a rated chain.
+func ScoreOf(c search.Chain) ChainScore { return ChainScore{c.Score, c.Weight, textDigest(c)} }
+
+func textDigest(c search.Chain) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%d %q %q", c.Start, c.Prelude, c.Text())))
+}
+
+// displaces reports whether a rating has as many chains as an earlier one, or shows that they have changed.
+func (s ResultScores) displaces(earlier ResultScores) bool {
+	for id, c := range s.Chains {
+		if was, ok := earlier.Chains[id]; ok && was.Of != c.Of {
+			return true
+		}
+	}
+	return len(s.Chains) >= len(earlier.Chains)
+}
+
+// WriteScores adds scores to those that the run keeps by the same scorer. A damaged file is replaced.
 func (r *Run) WriteScores(s Scores) error {
 	path := filepath.Join(r.file(scoresFolder), s.Scorer+"-"+(cmp.Or(s.SHA256, "0") + "0000000")[:8]+".json")
 	results := map[string]ResultScores{}
@@ -49,7 +68,7 @@ func (r *Run) WriteScores(s Scores) error {
 		maps.Copy(results, earlier.Results)
 	}
 	for trace, rated := range s.Results {
-		if len(rated.Chains) >= len(results[trace].Chains) {
+		if rated.displaces(results[trace]) {
 			results[trace] = rated
 		}
 	}

@@ -24,6 +24,7 @@ type Question struct {
 	CutOff int // further chains, which never ended and so are neither right nor wrong
 
 	ratingCost search.Cost
+	tooLong    []search.Chain // for the scorer, which therefore cut them off
 }
 
 // Plain returns the chains without their grades. They share their steps with the question's.
@@ -169,7 +170,9 @@ func (q *Question) assess(ctx context.Context, solver search.Solver, problem sea
 		return solver.Assess(ctx, problem, chains)
 	})
 	for i, c := range chains {
-		q.Chains[i].Chain = c
+		if q.Chains[i].Chain = c; c.CutOff {
+			q.tooLong = append(q.tooLong, c)
+		}
 	}
 	q.keepFinished(q.Chains)
 	q.ratingCost = cost

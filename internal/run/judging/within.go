@@ -62,7 +62,11 @@ func ScoresOf(scorer, hash string, questions []Question) run.Scores {
 	for _, q := range questions {
 		own := run.ResultScores{Chains: map[int]run.ChainScore{}, Cost: q.ratingCost}
 		for _, c := range q.Chains {
-			own.Chains[c.ID] = run.ChainScore{Score: c.Score, Weight: c.Weight}
+			own.Chains[c.ID] = run.ScoreOf(c.Chain)
+		}
+		for _, c := range q.tooLong {
+			c.Score = 0 // as near as a score comes to the vote that it would lose
+			own.Chains[c.ID] = run.ScoreOf(c)
 		}
 		scores.Results[q.Trace] = own
 	}
