@@ -84,6 +84,8 @@ func (f family) mergeInto(ctx context.Context, path string) (*Run, error) {
 				return nil, err
 			} else if err := replaceFile(d.file(result.Trace), data); err != nil {
 				return nil, err
+			} else if err := d.copyStates(r, result); err != nil {
+				return nil, err
 			}
 		}
 	}

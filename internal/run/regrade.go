@@ -62,7 +62,7 @@ func (d *Dir) Regrade(ctx context.Context, from *Run, reader *task.Reader) (unco
 				uncompleted++
 			}
 		}
-		if err := d.writeTrace(r.Trace, t); err != nil {
+		if err := cmp.Or(d.writeTrace(r.Trace, t), d.copyStates(from, r)); err != nil {
 			return 0, err
 		}
 		if err := d.appendResult(r); err != nil {

@@ -2,10 +2,12 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -24,6 +26,19 @@ type storedStates struct {
 	Version int
 	Model   string
 	Steps   map[stepKey][]uint16
+}
+
+// soundFor also wants one width, and numbers only, since gob has no checksum.
+func (s storedStates) soundFor(model string) bool {
+	const exponent = 0x7f80
+	width := 0
+	for _, values := range s.Steps {
+		width = cmp.Or(width, len(values))
+		if width == 0 || len(values) != width || slices.ContainsFunc(values, func(v uint16) bool { return v&exponent == exponent }) {
+			return false
+		}
+	}
+	return s.Version == statesVersion && s.Model == model
 }
 
 type stepKey struct {
@@ -62,17 +77,31 @@ func (r *Run) WriteStates(result Result, chains []search.Chain) error {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(stored); err != nil {
 		return err
-	} else if err := os.MkdirAll(r.file(statesFolder), 0o777); err != nil {
+	}
+	return r.storeStates(result, data.Bytes())
+}
+
+// copyStates spares a run that is made from another's traces from reading their chains again.
+func (r *Run) copyStates(from *Run, result Result) error {
+	data, err := os.ReadFile(from.statesFile(result))
+	if err != nil {
+		return nil // most runs have none
+	}
+	return r.storeStates(result, data)
+}
+
+func (r *Run) storeStates(result Result, data []byte) error {
+	if err := os.MkdirAll(r.file(statesFolder), 0o777); err != nil {
 		return err
 	}
-	return replaceFile(r.statesFile(result), data.Bytes())
+	return replaceFile(r.statesFile(result), data)
 }
 
 // FillStates gives a result's chains the states that were kept of them.
 func (r *Run) FillStates(result Result, chains []search.Chain) {
 	var stored storedStates
 	data, err := os.ReadFile(r.statesFile(result))
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || stored.Version != statesVersion || stored.Model != r.manifest.ModelSHA256 {
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || !stored.soundFor(r.manifest.ModelSHA256) {
 		return
 	}
 	eachStep(chains, func(key stepKey, step *search.Step) {
