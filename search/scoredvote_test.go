@@ -57,6 +57,10 @@ func TestARequestForAnotherMethodGetsItsDefaults(t *testing.T) {
 	s.Method = Frugal
 	testkit.Equal(t, s.SwitchedFrom(WeightedVote, func(string) bool { return false }), Frugal.Defaults())
 	testkit.Equal(t, s.SwitchedFrom(WeightedVote, func(name string) bool { return name == "margin" }).Margin, s.Margin)
+	for servers, want := range map[float64]float64{3: 3, Beam.Defaults().Margin: 1.5} {
+		s.Method, s.Margin = WeightedVote, servers
+		testkit.Equal(t, s.SwitchedFrom(Beam, func(string) bool { return false }).Margin, want)
+	}
 }
 
 // sawStates checks that each step's state is the text that its end was drawn after.

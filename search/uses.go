@@ -37,12 +37,14 @@ func (m Method) Defaults() Settings {
 func (s Settings) WithPreferences() Settings { return s.with(s.Method.entry().prefers) }
 
 // SwitchedFrom returns settings that were another method's, with this method's default for each
-// that either method prefers and that was not chosen, by its name in JSON.
+// that either method prefers and that was not chosen, by its name in JSON. A value that the other
+// method has no use for, and that is not its default, was set for this one and stays.
 func (s Settings) SwitchedFrom(other Method, chosen func(name string) bool) Settings {
-	defaults := s.Method.Defaults()
+	defaults, othersDefaults := s.Method.Defaults(), other.Defaults()
 	for _, setting := range allSettings {
 		own, others := s.Method.entry().prefers[setting.Name], other.entry().prefers[setting.Name]
-		if own != others && !chosen(setting.Name) {
+		setForThis := !other.Uses(setting.Name) && !setting.in(&s).Equal(setting.in(&othersDefaults))
+		if own != others && !chosen(setting.Name) && !setForThis {
 			setting.in(&s).Set(setting.in(&defaults))
 		}
 	}
