@@ -61,6 +61,7 @@ func (s *Setup) checkHonoured() error {
 		unjudged = "with the scorer " + scorer.Name
 	}
 	worded, runsProgram := s.UsesJudge() && !s.chosen.IsRewardModel(), s.scorerInEffect().IsProgram()
+	weighed := s.Method.Guided() || s.UsesJudge() || runsProgram // the others give a whole chain a score in place of E
 	objections := s.Objections(s.Prompter.Style, plan.Method(), typed)
 	for _, other := range []struct {
 		flag, where string
@@ -68,6 +69,7 @@ func (s *Setup) checkHonoured() error {
 	}{
 		{"scorer", unused, s.Method.Traits().Scorer != nil}, {"judge-model", unjudged, s.UsesJudge()},
 		{"verdict", unjudged, worded}, {"verdict-question", unjudged, worded}, {"verdict-labels", unjudged, worded},
+		{"judge-weight", unjudged, weighed || !s.Method.Uses("judge_weight")},
 		{"scorer-program", unjudged, runsProgram}, {"scorer-timeout", unjudged, runsProgram},
 		{"experts", unused, plan.Experts() != ""}, {"shots", unused, plan.Active()}, {"think", unused, s.Thinks() || s.Think == task.ThinkOff},
 	} {

@@ -2,11 +2,14 @@ package session
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
@@ -44,4 +47,20 @@ func TestAProgramIsKnownByItsContents(t *testing.T) {
 		hashes[o.scorerInEffect().SHA256] = true
 	}
 	testkit.Equal(t, len(hashes), 2)
+}
+
+func TestTheJudgesWeightIsIdleWhereChainsAreRatedWhole(t *testing.T) {
+	var warnings strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&warnings)
+	noted.Clear()
+	gsm8k, err := task.Load("gsm8k")
+	testkit.NoError(t, err)
+	for _, method := range []string{"particles", "weighted-vote"} {
+		o, err := checkedWith(t, "method", method, "scorer", "trust", "judge-weight", "0.9", "print-prompts", "true")
+		testkit.NoError(t, err)
+		_, err = o.SetUp(t.Context(), gsm8k, nil)
+		testkit.NoError(t, err)
+		testkit.Equal(t, strings.Contains(warnings.String(), "--judge-weight has no effect with the scorer trust"), method == "weighted-vote")
+	}
 }
