@@ -72,7 +72,7 @@ func (o JudgeOptions) measure(ctx context.Context, taskName string, t *task.Task
 		return nil, err
 	}
 	if summary.Scorer = scorer.Name; !o.Given("samples") || o.From == "" {
-		keepScores(from, scorer.Name, o.scoresHash(), questions)
+		keepScores(from, scorer.Name, o.scoresHash(t, of), questions)
 	}
 	summary.Warnings = append(summary.Warnings, judging.Biases(of)...)
 	warn(summary.Warnings)
@@ -90,13 +90,16 @@ func checkWith(ctx context.Context, named session.NamedScorer, of run.Experiment
 }
 
 // scoresHash tells the scores of one scorer from those that it gives with other options.
-func (o JudgeOptions) scoresHash() string {
+func (o JudgeOptions) scoresHash(t *task.Task, of run.Experiment) string {
 	if scorer := o.ScorerToMeasure(); !scorer.UsesJudge {
 		return scorer.SHA256
 	}
 	wording := string(o.Verdict)
 	if o.VerdictQuestion != "" || o.VerdictLabels != "" {
 		wording += fmt.Sprintf("%q%q", o.VerdictQuestion, o.VerdictLabels)
+	}
+	if o.UsesServer() || t.Name != of.Task || o.Given("chat") {
+		wording += fmt.Sprintf("%q%q%v", o.Server, t.Name, o.Chat)
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, o.ScorerToMeasure().SHA256, cmp.Or(o.JudgeModel, o.Model), wording, o.JudgeWeight)))
 }
