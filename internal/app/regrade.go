@@ -23,7 +23,7 @@ func Regrade(ctx context.Context, path string, o RunOptions) (Output, error) {
 	if len(from.Results) == 0 {
 		return nil, badinput.Errorf("%s has no results yet", path)
 	} else if now.Pick != was.Pick && !was.Method.Guided() {
-		return nil, badinput.Errorf("--pick is for runs of the methods beam and cross-beam, and %s is %s", path, was.Method)
+		return nil, badinput.Errorf("--pick is for runs of the methods beam, cross-beam and particles, and %s is %s", path, was.Method)
 	}
 	if err := cmp.Or(now.Check(), o.Amend(&now.Answer), o.checkCSV(report.CSVStart, append(from.Inputs(), o.Data)...)); err != nil {
 		return nil, err

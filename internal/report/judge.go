@@ -16,7 +16,7 @@ func Judge(s judging.Summary) string {
 	fmt.Fprintf(out, "Chains    %d for %d questions: %d right, %d wrong (%d with no answer); %d more were cut off\n",
 		s.Chains, s.Questions, s.Right, s.Chains-s.Right, s.NoAnswer, s.CutOff)
 	if s.LabelMass != nil {
-		fmt.Fprintf(out, "Labels    %s on A and %s on B, on average\n", Percent(s.LabelMass.A), Percent(s.LabelMass.B))
+		fmt.Fprintf(out, "Labels    %s on the good one and %s on the bad, on average\n", Percent(s.LabelMass.A), Percent(s.LabelMass.B))
 	}
 	heading := "\n\tP\tC\tE (" + s.Scorer + ")\n"
 	if s.Scorer == "trust" {

@@ -89,7 +89,7 @@ func TestBothWarnings(t *testing.T) {
 	testkit.Equal(t, newRig(t, search.CoT, "2 + 4?").run(1).Summary().Warnings, []string{})
 	testkit.Equal(t, newRig(t, search.CoT, "ramble").run(1).Summary().Warnings, []string{
 		"1 of 1 chains were cut off and gave no answer; raise --max-tokens, --max-step-tokens, --max-steps or --context",
-		"the judge put only 20% of its probability on A and B, so C says little; try another --model",
+		"the judge put only 20% of its probability on its two labels, so C says little; try another --model",
 	})
 	for health, want := range map[Health]int{
 		{}: 0, {Chains: 10, CutOff: 1, Verdicts: 10, LabelMass: 5}: 0, {Chains: 9, CutOff: 1}: 1, {Verdicts: 10, LabelMass: 4.9}: 1,

@@ -9,7 +9,7 @@ import (
 // Past these, a result says more about the limits or the judge's prompt than about the method.
 const (
 	manyCutOff      = 0.1 // of the chains that ended
-	littleLabelMass = 0.5 // on A and B together, on average
+	littleLabelMass = 0.5 // on both labels together, on average
 )
 
 // Health counts the signs that a search did not work as meant.
@@ -62,7 +62,7 @@ func (h Health) Warnings() []string {
 			"raise --max-tokens, --max-step-tokens, --max-steps or --context", h.CutOff, h.Chains))
 	}
 	if h.LabelMass < littleLabelMass*float64(h.Verdicts) {
-		warnings = append(warnings, fmt.Sprintf("the judge put only %.0f%% of its probability on A and B, so C says little; "+
+		warnings = append(warnings, fmt.Sprintf("the judge put only %.0f%% of its probability on its two labels, so C says little; "+
 			"try another --model", 100*h.LabelMass/float64(h.Verdicts)))
 	}
 	return warnings
