@@ -87,8 +87,10 @@ func merge(candidates []Chain) []Chain {
 // Those compete on with their frozen scores, and can be displaced.
 func poolOf(candidates, beams []Chain) []Chain {
 	_, pool := partition(candidates, func(c Chain) bool { return c.CutOff })
-	for _, beam := range beams {
-		if beam.Finished {
+	for i, beam := range beams {
+		if beam.Finished && i > 0 && beams[i-1].ID == beam.ID { // several particles may be one chain
+			pool[len(pool)-1].Count++
+		} else if beam.Finished {
 			beam.Count = 1
 			pool = append(pool, beam)
 		}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/engine/enginetest"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 )
 
@@ -30,6 +31,20 @@ func TestParticlesAreKeptByTheirShareOfTheOdds(t *testing.T) {
 	for id, sum := range sums {
 		if want := particles * shares[id] / 7.251; math.Abs(sum/trials-want) > 0.04 {
 			t.Errorf("chain %d was kept %.3f times on average, not %.3f", id, sum/trials, want)
+		}
+	}
+}
+
+func TestAResultListsAChainOnceHoweverManyParticlesItIs(t *testing.T) {
+	model := script{next: map[string]odds{"": {"=1\n": 0.5, "a\n": 0.5}, "a\n": {"=2\n": 1}}}.model(t, enginetest.Options{})
+	for _, pick := range []Pick{Best, Vote} {
+		result, _ := solve(t, model, problem(CoT), func(s *Settings) { s.Method, s.Pick, s.Beams = Particles, pick, 8 })
+		ids, particles := map[int]bool{}, 0
+		for _, c := range result.Chains {
+			ids[c.ID], particles = true, particles+c.Count
+		}
+		if len(ids) != len(result.Chains) || len(ids) != 2 || pick == Vote && particles != 8 {
+			t.Errorf("with the pick %s, %d particles are in %q", pick, particles, texts(result.Chains))
 		}
 	}
 }

@@ -33,6 +33,7 @@ func (a *attempt) bestOfSearches(ctx context.Context) (Result, error) {
 // falls back on the finished chains that were pruned or displaced.
 func (a *attempt) best(ctx context.Context, beams, finished []Chain) (Result, error) {
 	var t tally
+	beams = slices.CompactFunc(beams, func(a, b Chain) bool { return a.ID == b.ID }) // several particles may be one chain
 	if err := a.cast(ctx, &t, beams); err != nil || len(t.groups) > 0 {
 		return t.result(), err
 	}

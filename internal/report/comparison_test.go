@@ -78,8 +78,8 @@ func TestANarrowIntervalSaysWhatItRulesOut(t *testing.T) {
 }
 
 func TestANarrowGainOfAJudgeSaysWhatItRulesOut(t *testing.T) {
-	expect(t, judgeAdvice(judging.Summary{Gain: new(0.0), GainCI95: &[2]float64{-0.011, 0.008}}),
-		"E's AUC less P's is +0.00 (-0.01 to +0.01): that rules out a change of more than 0.02 from frugal's score. It asks no judge, and costs no tokens.")
+	expect(t, judgeAdvice(judging.Summary{Scorer: "trust", Gain: new(0.0), GainCI95: &[2]float64{-0.011, 0.008}}),
+		"E's AUC less P's is +0.00 (-0.01 to +0.01): that rules out a change of more than 0.02 from the scorer trust. It asks no judge, and costs no tokens.")
 }
 
 func TestTheTableMarksACostOfTheOldKind(t *testing.T) {

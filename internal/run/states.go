@@ -3,7 +3,9 @@ package run
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/gob"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -20,7 +22,7 @@ const (
 	statesVersion = 1
 )
 
-// storedStates are those of one question. The text of a chain's steps so far names a step,
+// storedStates are those of one question. A hash of a chain's text so far names a step,
 // so that no other chain can be given it. The values are bfloat16, which halves the file.
 type storedStates struct {
 	Version int
@@ -41,17 +43,15 @@ func (s storedStates) soundFor(model string) bool {
 	return s.Version == statesVersion && s.Model == model
 }
 
-type stepKey struct {
-	Start         int
-	Prelude, Text string
-}
+type stepKey [sha256.Size]byte
 
 func eachStep(chains []search.Chain, visit func(stepKey, *search.Step)) {
 	for _, c := range chains {
-		key := stepKey{Start: c.Start, Prelude: c.Prelude}
+		text := sha256.New()
+		fmt.Fprintf(text, "%d %q ", c.Start, c.Prelude)
 		for t := range c.Steps {
-			key.Text += c.Steps[t].Text
-			visit(key, &c.Steps[t])
+			text.Write([]byte(c.Steps[t].Text))
+			visit(stepKey(text.Sum(nil)), &c.Steps[t])
 		}
 	}
 }

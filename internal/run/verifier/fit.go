@@ -47,8 +47,11 @@ func fitRanking(ctx context.Context, contests []contest, shares []float64, l2 fl
 
 // centred returns a row for each chain, less its question's mean and scaled, and the scale of each column.
 func centred(contests []contest, shares []float64) (*mat.Dense, []float64) {
-	var data []float64
-	width := len(shares)
+	rows, width := 0, len(shares)
+	for _, c := range contests {
+		rows += len(c.right) + len(c.wrong)
+	}
+	data := make([]float64, 0, rows*width)
 	for _, c := range contests {
 		first, mean := len(data), make([]float64, width)
 		for _, chains := range [][][]float32{c.right, c.wrong} {
@@ -62,9 +65,9 @@ func centred(contests []contest, shares []float64) (*mat.Dense, []float64) {
 			floats.Sub(data[row:row+width], mean)
 		}
 	}
-	x, scales := mat.NewDense(len(data)/width, width, data), make([]float64, width)
+	x, scales := mat.NewDense(rows, width, data), make([]float64, width)
 	for i, value := range data {
-		scales[i%width] += value * value / float64(len(data)/width)
+		scales[i%width] += value * value / float64(rows)
 	}
 	for j, variance := range scales {
 		if scales[j] = 0; variance > 1e-12 {

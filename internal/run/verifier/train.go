@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -103,7 +104,7 @@ func dealIntoFolds(examples []Example) (foldOf map[string]int, mixed int) {
 	leaderOf := map[string]string{}
 	for _, e := range examples {
 		key := questionKey(e.Problem.Question)
-		if leaderOf[key] = key; e.Origin != "" {
+		if leaderOf[key] = cmp.Or(leaderOf[key], key); e.Origin != "" {
 			leaderOf[key] = leaders[e.Origin]
 		}
 	}

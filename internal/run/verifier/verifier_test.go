@@ -105,8 +105,12 @@ func TestTranslationsShareAFold(t *testing.T) {
 	for i := range examples {
 		examples[i].Origin = fmt.Sprint(i / 3)
 	}
+	for _, e := range examples { // each is also in a pool without languages
+		e.Origin = ""
+		examples = append(examples, e)
+	}
 	foldOf, _ := dealIntoFolds(examples)
-	for i, e := range examples {
+	for i, e := range examples[:60] {
 		testkit.Equal(t, foldOf[questionKey(e.Problem.Question)], foldOf[questionKey(examples[i/3*3].Problem.Question)])
 	}
 	slices.Reverse(examples)
