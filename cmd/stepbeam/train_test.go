@@ -19,11 +19,11 @@ func (u *user) writePool(model, dir string) {
 	const right, wrong = "So the answer is 1.\n", "Thus the answer is 2.\n"
 	fake := enginetest.NewFake(enginetest.Options{Pieces: []string{right, wrong}, Next: func(string) map[string]float64 { return map[string]float64{right: 1, wrong: 1} }})
 	defer fake.Close()
-	questions := "question,answer\n"
+	questions := []byte("question,answer\n")
 	for i := range 16 {
-		questions += fmt.Sprintf("%d / %[1]d?,1\n", i+1)
+		questions = fmt.Appendf(questions, "%d / %[1]d?,1\n", i+1)
 	}
-	writeFile(u.T, u.file("q.csv"), questions)
+	writeFile(u.T, u.file("q.csv"), string(questions))
 	writeFile(u.T, u.file("mine.yaml"), shortTask)
 	settings := search.SelfConsistency.Defaults()
 	settings.Samples, settings.FullVote = 6, true

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -84,8 +86,10 @@ func (r *Run) WriteStates(result Result, chains []search.Chain) error {
 // copyStates spares a run that is made from another's traces from reading their chains again.
 func (r *Run) copyStates(from *Run, result Result) error {
 	data, err := os.ReadFile(from.statesFile(result))
-	if err != nil {
-		return nil // most runs have none
+	if errors.Is(err, fs.ErrNotExist) { // most runs have none
+		return nil
+	} else if err != nil {
+		return err
 	}
 	return r.storeStates(result, data)
 }

@@ -40,7 +40,7 @@ func chainFeatures(p *search.Problem, c search.Chain) []float32 {
 		logP, logCertainty = logP+boundedLog(step.P), logCertainty+boundedLog(step.Certainty)
 	}
 	free := [signals]float64{logP / steps, logCertainty, math.Log(p.Soundness(c)), math.Log(steps), math.Log(float64(len(c.Text())))}
-	features := append(mean, last...)
+	features := slices.Concat(mean, last)
 	for _, signal := range free {
 		features = append(features, float32(signal))
 	}
