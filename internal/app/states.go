@@ -119,7 +119,7 @@ func taskOfRun(from *run.Run, name string) (*task.Task, error) {
 	was := from.Experiment()
 	t, err := task.Load(cmp.Or(name, was.Task))
 	if err != nil && name == "" {
-		return nil, badinput.Errorf("%s is a run of the task %q, which is not built in; name its file as the TASK", from.Path(), was.Task)
+		return nil, badinput.Errorf("%s is a run of the task %q, which is not built in; give its file as TASK", from.Path(), was.Task)
 	} else if err != nil {
 		return nil, err
 	}
