@@ -69,12 +69,13 @@ test: prerequisites
 
 # These packages get the machine to themselves: llama.cpp's threads spin while they
 # wait for each other, and the sandbox's tests meet its time limits.
-TESTED_ALONE := ./cmd/... ./engine/llama ./engine/remote ./internal/llamacpp/embedding ./internal/llamacpp ./internal/sandbox ./internal/answer/symbolic ./models/...
+TESTED_ALONE := ./cmd/... ./engine/llama ./engine/remote ./internal/llamacpp/embedding ./internal/llamacpp ./internal/sandbox ./internal/answer/symbolic
 
+# lint has vetted every package.
 go-test: export STEPBEAM_LLAMA_TEMPLATES = $(LLAMA)/templates
 go-test: llama
-	$(CGO) go test -race $$(go list ./... | grep -vxF "$$(go list $(TESTED_ALONE))")
-	$(CGO) STEPBEAM_PEER=$(wildcard $(PEER)) go test -race -p 1 $(TESTED_ALONE)
+	$(CGO) go test -race -vet=off $$(go list ./... | grep -vxF "$$(go list $(TESTED_ALONE))")
+	$(CGO) STEPBEAM_PEER=$(wildcard $(PEER)) go test -race -vet=off -p 1 $(TESTED_ALONE)
 
 lint: llama linters
 	$(CGO) go vet ./...

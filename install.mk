@@ -25,7 +25,7 @@ install: llama python-packages
 	find $(LLAMA_LIB) -maxdepth 1 \( -name 'libllama.so.?' -o -name 'libggml*.so.?' -o -name 'libggml*.so' -type f \) -exec cp -L -t "$(LIB)" {} +
 	tar -C $(PACKAGES) --exclude __pycache__ --exclude ./bin --exclude ./share --exclude './.installed-*' -cf - . | tar -C "$(LIB)/python" -xf -
 	$(PYTHON) -m compileall -qq -j 0 -x '/(tests|benchmarks)/' --invalidation-mode checked-hash -s "$(LIB)" "$(LIB)/python"
-	cp -r README.md LICENSE docs examples "$(DOC)"
+	cp -r README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs examples "$(DOC)"
 	rm -rf "$(DOC)"/examples/tasks/*/ # datasets that were downloaded there are not ours to pass on
 	$(CGO) third_party/gather-licences.sh "$(DOC)/licences" $(LLAMA) ./cmd/stepbeam
 	$(foreach shell,$(SHELLS),mkdir -p "$$(dirname "$(COMPLETION_$(shell))")" && "$(ROOT)/bin/stepbeam" completion $(shell) >"$(COMPLETION_$(shell))" &&) true

@@ -13,18 +13,24 @@ import (
 	"github.com/stepbeam/stepbeam/internal/testkit/testmodel"
 )
 
-// install lays out an installation around the test's program, and returns that.
+// install lays out an installation, each of whose files holds its own name, and returns a program in it.
 func (u *user) install() string {
 	u.Helper()
-	program, err := exec.LookPath("stepbeam")
-	testkit.NoError(u.T, err)
 	for _, part := range append([]string{install.Installer}, install.Parts...) {
 		if path := u.file("prefix/" + part); part != install.Libraries {
 			testkit.NoError(u.T, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(part), 0o755))
 		}
 	}
-	writeFile(u.T, u.file("prefix/"+install.Program), readFile(u.T, program))
-	return u.file("prefix/" + install.Program)
+	return u.programIn("prefix")
+}
+
+// programIn links the test's program into an installation, beside bin. In it, it would take long to pack.
+func (u *user) programIn(root string) string {
+	u.Helper()
+	program, err := exec.LookPath("stepbeam")
+	link := u.file(root + "/unpacked/stepbeam")
+	testkit.NoError(u.T, err, os.Mkdir(filepath.Dir(link), 0o755), os.Link(program, link))
+	return link
 }
 
 func (u *user) runProgram(program string, args ...string) string {
@@ -39,8 +45,8 @@ func (u *user) runProgram(program string, args ...string) string {
 	return string(out)
 }
 
-// It is not parallel, since a program that another test's child inherits open for writing cannot be run.
 func TestABundleServesAUserWithAnEmptyHome(t *testing.T) {
+	t.Parallel()
 	maker, taker := newUser(t), newUser(t)
 	_, stderr := maker.run(2, "", "bundle", "create", "--out", "lab.tar.zst")
 	testkit.Contains(t, stderr, "run `make dist`")
@@ -65,8 +71,12 @@ func TestABundleServesAUserWithAnEmptyHome(t *testing.T) {
 	usage, _ := taker.run(0, "", "bundle", "install", maker.file("lab.tar.zst"), "lab")
 	testkit.Equal(t, usage, "program\tlab/bin/stepbeam\ndata\tlab/data/questions\ntask\tlab/tasks/mine.yaml\nmodel\tstored\nmodel\tlab/models/tiny.gguf\n")
 	testkit.NoError(t, os.Rename(taker.file("lab"), taker.file("moved")))
+	installed, err := os.Stat(taker.file("moved/" + install.Program))
+	testkit.NoError(t, err)
+	testkit.Equal(t, []any{readFile(t, taker.file("moved/"+install.Program)), installed.Mode()&0o100 != 0}, []any{install.Program, true})
+	program = taker.programIn("moved")
 	for i, model := range []string{"stored", "moved/models/tiny.gguf"} {
-		summary := taker.runProgram(taker.file("moved/bin/stepbeam"), on(model, "eval moved/tasks/mine.yaml --method direct --max-tokens 2 --out", "run"+"ab"[i:i+1])...)
+		summary := taker.runProgram(program, on(model, "eval moved/tasks/mine.yaml --method direct --max-tokens 2 --out", "run"+"ab"[i:i+1])...)
 		testkit.Contains(t, summary, " of 1), 95% interval")
 	}
 }
