@@ -17,9 +17,9 @@ const (
 	leastMixed = 2 * folds
 
 	// DefaultL2 was chosen as docs/results.md describes.
-	DefaultL2 = 0.01
+	DefaultL2 = 0.1
 	// signalsShare is how much of the features' variance each signal gets, where the mean state and the last get 1 each.
-	signalsShare = 0.05
+	signalsShare = 0.2
 )
 
 // An Example is a question with some of a model's chains, which have answers and states.
