@@ -1,5 +1,5 @@
 // Package convert turns a checkpoint, as Hugging Face transformers saves it in
-// safetensors, into a GGUF: a Llama, or a BERT that embeds sentences.
+// safetensors, into a GGUF: a Llama, Mistral, Qwen or SmolLM3, or a BERT that embeds sentences.
 //
 // It streams: memory use depends on the vocabulary and the number of cores, and
 // not on the weights. What it cannot convert faithfully it refuses.
@@ -85,7 +85,7 @@ func writeTensors(ctx context.Context, gguf *llamacpp.GGUFWriter, tensors []tens
 	var mu sync.Mutex
 	var done, total int64
 	for _, t := range tensors {
-		total += int64(t.TensorRows * t.source.TensorRowSize())
+		total += int64(t.TensorRows * t.rowBytes)
 	}
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -100,7 +100,7 @@ func writeTensors(ctx context.Context, gguf *llamacpp.GGUFWriter, tensors []tens
 				}
 				if progress != nil {
 					mu.Lock()
-					done += int64(rows * t.source.TensorRowSize())
+					done += int64(rows * t.rowBytes)
 					progress(done, total)
 					mu.Unlock()
 				}
@@ -115,8 +115,11 @@ var sourceTypes = map[string]llamacpp.TensorType{"F32": llamacpp.F32, "F16": lla
 
 // read returns consecutive rows of t, in the GGUF's order.
 func (t tensor) read(first, rows int) ([]float32, error) {
+	if t.Values != nil {
+		return t.Values, nil
+	}
 	values := make([]float32, rows*t.Cols)
-	raw := make([]byte, t.source.TensorRowSize())
+	raw := make([]byte, t.rowBytes)
 	for i := range rows {
 		if err := t.source.ReadTensorRow(raw, t.sourceTensorRow(first+i)); err != nil {
 			return nil, err
@@ -134,7 +137,8 @@ func (t tensor) read(first, rows int) ([]float32, error) {
 // tensor is a tensor of the GGUF, and where it comes from.
 type tensor struct {
 	gguflayout.Tensor
-	source checkpoint.Tensor
+	source   checkpoint.Tensor
+	rowBytes int // in the source
 }
 
 // sourceTensorRow returns the checkpoint's row for a row of the GGUF. Rotary
@@ -162,6 +166,10 @@ func plan(model *checkpoint.Model, sources map[string]checkpoint.Tensor, quant g
 	unused := maps.Clone(sources)
 	var tensors []tensor
 	for _, t := range wanted {
+		if t.Values != nil {
+			tensors = append(tensors, tensor{Tensor: t})
+			continue
+		}
 		source, ok := sources[t.SourceName]
 		if !ok {
 			return nil, badinput.Errorf("the checkpoint lacks the tensor %q", t.SourceName)
@@ -170,7 +178,7 @@ func plan(model *checkpoint.Model, sources map[string]checkpoint.Tensor, quant g
 			return nil, badinput.Errorf("the tensor %q has the shape %v, but config.json implies %v", t.SourceName, source.Shape, t.SourceShape)
 		}
 		delete(unused, t.SourceName)
-		tensors = append(tensors, tensor{t, source})
+		tensors = append(tensors, tensor{t, source, source.TensorRowSize()})
 	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
 		// Older checkpoints store the rotary frequencies, which follow from rope_theta.

@@ -45,12 +45,17 @@ func load(t *testing.T, path string) *llamacpp.Model {
 // logits returns those after a fixed prompt.
 func logits(t *testing.T, path string) []float32 {
 	t.Helper()
+	return logitsAfter(t, path, []kvcache.Token{1, 70, 100, 259})
+}
+
+func logitsAfter(t *testing.T, path string, tokens []kvcache.Token) []float32 {
+	t.Helper()
 	c, err := load(t, path).NewContext(llamacpp.ContextOptions{Threads: 1, KVType: llamacpp.F16})
 	testkit.NoError(t, err)
 	defer c.Close()
 	var rows []kvcache.Row
-	for i, token := range []kvcache.Token{1, 70, 100, 259} {
-		rows = append(rows, kvcache.Row{Token: token, Position: i, Sequences: []int{0}, Logits: true})
+	for i, token := range tokens {
+		rows = append(rows, kvcache.Row{Token: token, Position: i, Sequences: []int{0}, Logits: i == len(tokens)-1})
 	}
 	testkit.NoError(t, c.Decode(rows))
 	return slices.Clone(c.Logits(len(rows) - 1))
@@ -58,7 +63,11 @@ func logits(t *testing.T, path string) []float32 {
 
 // The expected ids were produced by the sentencepiece Python package.
 func TestLlama2TokenizesAsSentencePiece(t *testing.T) {
-	model := load(t, testmodel.Llama2(t))
+	isLlama2(t, load(t, testmodel.Llama2(t)))
+}
+
+func isLlama2(t *testing.T, model *llamacpp.Model) {
+	t.Helper()
 	if model.BOS() != 1 || model.TrainedLength() != 4096 {
 		t.Errorf("BOS is %d and the trained length %d, want 1 and 4096", model.BOS(), model.TrainedLength())
 	}

@@ -69,9 +69,13 @@ func refused(t *testing.T, dir string, change edit, want ...string) {
 
 func TestUnsupportedModelsAskForAGGUF(t *testing.T) {
 	for want, change := range map[string]edit{
-		`"qwen2"`:           configure(`"model_type":"qwen2"`),
-		"rope_scaling":      configure(`"rope_scaling":{"rope_type":"llama3","factor":8}`),
-		"with rope_scaling": configure(`"rope_parameters":{"rope_type":"yarn"}`),
+		`"gemma3", only llama, mistral, qwen2`:           configure(`"model_type":"gemma3"`),
+		`the type "dynamic"`:                             configure(`"rope_scaling":{"type":"dynamic","factor":8}`),
+		`a qwen2 with rope_scaling of the type "llama3"`: configure(`"model_type":"qwen2","rope_scaling":{"rope_type":"llama3","factor":8}`),
+		"tunes YaRN":        configure(`"rope_parameters":{"rope_type":"yarn","factor":4,"beta_fast":16}`),
+		"head_dim":          configure(`"model_type":"qwen2","head_dim":8`),
+		"no_rope_layers":    configure(`"model_type":"smollm3","no_rope_layers":[1,0]`),
+		"not one in 4":      configure(`"model_type":"smollm3","no_rope_layer_interval":2`),
 		"partial":           configure(`"partial_rotary_factor":0.5`),
 		"biases":            configure(`"attention_bias":true`),
 		`"gelu"`:            configure(`"hidden_act":"gelu"`),
@@ -89,6 +93,11 @@ func TestUnsupportedModelsAskForAGGUF(t *testing.T) {
 
 func TestMalformedCheckpoints(t *testing.T) {
 	for want, change := range map[string]edit{
+		"writes no text":                    configure(`"architectures":["LlamaForSequenceClassification"]`),
+		"a factor from 1":                   configure(`"rope_scaling":{"type":"linear"}`),
+		"under its high_freq_factor":        configure(`"rope_scaling":{"type":"llama3","factor":8,"low_freq_factor":4}`),
+		"q_proj.bias":                       configure(`"model_type":"qwen2"`),
+		"q_norm.weight":                     configure(`"model_type":"qwen3","head_dim":16`),
 		"lacks config.json":                 remove("config.json"),
 		"config.json is malformed":          truncate("config.json", 20),
 		"over the limit of 33554432":        truncate("config.json", 1<<30),

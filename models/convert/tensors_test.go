@@ -12,7 +12,7 @@ import (
 // planFor plans one layer with two query heads, one key head and 4 rows a head.
 func planFor(t *testing.T, hidden int, tied bool, quant string) map[string]tensor {
 	t.Helper()
-	c := checkpoint.Config{Layers: 1, Hidden: hidden, FeedForward: 64, Heads: 2, KVHeads: 1, HeadSize: 4, VocabSize: 10, TiedOutput: tied}
+	c := checkpoint.Config{Family: checkpoint.Llama(), Layers: 1, Hidden: hidden, FeedForward: 64, Heads: 2, KVHeads: 1, HeadSize: 4, VocabSize: 10, TiedOutput: tied}
 	sources := map[string]checkpoint.Tensor{}
 	for _, s := range gguflayout.Tensors(c, gguflayout.Quantization{}) {
 		sources[s.SourceName] = checkpoint.Tensor{Shape: s.SourceShape}

@@ -1,4 +1,4 @@
-// Package checkpoint reads a Llama or BERT model in the layout of Hugging Face
+// Package checkpoint reads a language model of a known [Family], or a BERT, in the layout of Hugging Face
 // transformers: a folder with config.json, a tokenizer and safetensors files.
 // It refuses whatever llama.cpp would not compute as transformers does.
 //
@@ -51,7 +51,7 @@ const maxSmallFile = 32 << 20
 type Model struct {
 	Config Config
 	Vocab  Vocab
-	BERT   *BERT // nil for a Llama
+	BERT   *BERT // nil for a language model
 }
 
 // Read reads the configuration and tokenizer in dir.
@@ -62,13 +62,12 @@ func Read(dir string) (*Model, error) {
 	if err := readJSON(dir, configFile, &kind); err != nil {
 		return nil, err
 	}
-	switch kind.ModelType {
-	case "llama":
-		return readLlama(dir)
-	case "bert":
+	if family, known := families[kind.ModelType]; known {
+		return family.read(dir)
+	} else if kind.ModelType == "bert" {
 		return readBERT(dir)
 	}
-	return nil, Unsupported(`the architecture %q, only "llama" and "bert"`, kind.ModelType)
+	return nil, Unsupported("the family %.40q, only %s and bert", kind.ModelType, familyNames())
 }
 
 // Unsupported is the error for a sound checkpoint that cannot be converted faithfully.

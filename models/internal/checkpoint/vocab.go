@@ -37,7 +37,8 @@ type Vocab struct {
 	AddSpacePrefix bool
 	ChatTemplate   string
 
-	lostOptions map[int]string // by token: one that changes the text around it, which a GGUF cannot state
+	addBOSIsFinal bool           // transformers would not let tokenizer_config.json change it
+	lostOptions   map[int]string // by token: one that changes the text around it, which a GGUF cannot state
 }
 
 // tokenizerConfig is tokenizer_config.json.
@@ -90,13 +91,17 @@ func readVocab(dir string, config Config) (Vocab, error) {
 
 	v := newVocab(config)
 	sentencePiece, err := readFile(dir, sentencePieceFile)
-	switch {
+	switch absent := errors.Is(err, fs.ErrNotExist); {
+	case tokenizer.isByteLevel(): // a tokenizer.model beside it is in tiktoken's format, or left over
+		err = v.loadBPE(&tokenizer)
 	case err == nil:
 		err = v.loadSentencePiece(sentencePiece)
-	case errors.Is(err, fs.ErrNotExist) && tokenizerErr == nil:
-		err = v.loadBPE(&tokenizer)
-	case errors.Is(err, fs.ErrNotExist):
+	case absent && tokenizerErr != nil:
 		err = badinput.Errorf("the checkpoint has neither %s nor %s", sentencePieceFile, tokenizerFile)
+	case absent && tokenizer.Model.ByteFallback:
+		err = v.loadPieces(&tokenizer)
+	case absent:
+		err = v.loadBPE(&tokenizer)
 	}
 	if err != nil {
 		return Vocab{}, err
@@ -168,7 +173,7 @@ func (v *Vocab) add(id int, token addedToken) {
 	v.Tokens[id], v.lostOptions[id] = token.Text, token.lostOption()
 	switch {
 	case v.Kinds[id] == unknownToken || v.Kinds[id] == controlToken:
-	case token.Special:
+	case token.Special || strings.HasPrefix(token.Text, "<|") && strings.HasSuffix(token.Text, "|>"): // Qwen leaves some of its own unmarked
 		v.Kinds[id] = controlToken
 	default:
 		v.Kinds[id] = userDefinedToken
@@ -208,7 +213,7 @@ func (v *Vocab) apply(settings tokenizerConfig, config Config) (err error) {
 		return Unsupported("a model with %d end tokens, more than the 3 that a GGUF can name", len(v.EOS))
 	}
 	v.BOS = v.BOS[:min(1, len(v.BOS))]
-	if settings.AddBOS != nil {
+	if settings.AddBOS != nil && !v.addBOSIsFinal {
 		v.AddBOS = *settings.AddBOS
 	}
 	if settings.AddPrefixSpace != nil && v.Model == "llama" {

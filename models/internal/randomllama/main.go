@@ -21,8 +21,8 @@ import (
 
 var llama2With13B = checkpoint.Config{
 	Layers: 40, Hidden: 5120, FeedForward: 13824, Heads: 40, KVHeads: 40, HeadSize: 128,
-	VocabSize: 32000, ContextLength: 4096, NormEpsilon: 1e-5, RopeTheta: 10000,
-	BOS: []int{1}, EOS: []int{2},
+	VocabSize: 32000, ContextLength: 4096, NormEpsilon: 1e-5,
+	BOS: []int{1}, EOS: []int{2}, Rope: checkpoint.Rope{Theta: 10000}, Family: checkpoint.Llama(),
 }
 
 // tiny writes the same kind of text, for trying things out.

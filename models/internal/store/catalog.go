@@ -33,8 +33,39 @@ var catalog = map[string]Ref{
 			smolLM2Tokenizer, smolLM2TokenizerConfig,
 		},
 	},
-	"llama-2-13b":      {Repo: "meta-llama/Llama-2-13b-hf", Quant: "q4_0"},
-	"llama-2-13b-chat": {Repo: "meta-llama/Llama-2-13b-chat-hf", Quant: "q4_0"},
+	"smollm3-3b": {
+		Repo: "HuggingFaceTB/SmolLM3-3B", Quant: "q8_0", commit: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+		files: []download.File{
+			{Path: "config.json", Size: 1915, Hash: "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1"},
+			{Path: "model.safetensors.index.json", Size: 26899, Hash: "e3a7254c086c4a78f95ad5864f435d165ffed1ed8998326ce5107b4423c15b76"},
+			{Path: "model-00001-of-00002.safetensors", Size: 4966315264, Hash: "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd"},
+			{Path: "model-00002-of-00002.safetensors", Size: 1183919744, Hash: "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43"},
+			{Path: "tokenizer.json", Size: 17208819, Hash: "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005"},
+			{Path: "tokenizer_config.json", Size: 50387, Hash: "59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be"},
+			{Path: "chat_template.jinja", Size: 5572, Hash: "a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39"},
+		},
+	},
+
+	"llama-2-13b":            {Repo: "meta-llama/Llama-2-13b-hf", Quant: "q4_0"},
+	"llama-2-13b-chat":       {Repo: "meta-llama/Llama-2-13b-chat-hf", Quant: "q4_0"},
+	"llama-3.1-8b":           {Repo: "meta-llama/Llama-3.1-8B", Quant: "q8_0"},
+	"llama-3.1-8b-instruct":  {Repo: "meta-llama/Llama-3.1-8B-Instruct", Quant: "q8_0"},
+	"llama-3.1-70b":          {Repo: "meta-llama/Llama-3.1-70B", Quant: "q4_0"},
+	"llama-3.1-70b-instruct": {Repo: "meta-llama/Llama-3.1-70B-Instruct", Quant: "q4_0"},
+
+	"qwen2.5-0.5b": {Repo: "Qwen/Qwen2.5-0.5B-Instruct", Quant: "q8_0"},
+	"qwen2.5-1.5b": {Repo: "Qwen/Qwen2.5-1.5B-Instruct", Quant: "q8_0"},
+	"qwen2.5-3b":   {Repo: "Qwen/Qwen2.5-3B-Instruct", Quant: "q8_0"},
+	"qwen2.5-7b":   {Repo: "Qwen/Qwen2.5-7B-Instruct", Quant: "q8_0"},
+	"qwen2.5-14b":  {Repo: "Qwen/Qwen2.5-14B-Instruct", Quant: "q4_0"},
+	"qwen2.5-32b":  {Repo: "Qwen/Qwen2.5-32B-Instruct", Quant: "q4_0"},
+
+	"qwen3-0.6b": {Repo: "Qwen/Qwen3-0.6B", Quant: "q8_0"},
+	"qwen3-1.7b": {Repo: "Qwen/Qwen3-1.7B", Quant: "q8_0"},
+	"qwen3-4b":   {Repo: "Qwen/Qwen3-4B", Quant: "q8_0"},
+	"qwen3-8b":   {Repo: "Qwen/Qwen3-8B", Quant: "q8_0"},
+	"qwen3-14b":  {Repo: "Qwen/Qwen3-14B", Quant: "q4_0"},
+	"qwen3-32b":  {Repo: "Qwen/Qwen3-32B", Quant: "q4_0"},
 
 	"all-MiniLM-L6-v2": {
 		Repo: "sentence-transformers/all-MiniLM-L6-v2", Quant: embedderQuant, commit: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",

@@ -12,7 +12,7 @@ func Metadata(model *checkpoint.Model, quant Quantization) llamacpp.Metadata {
 	if model.BERT != nil {
 		m = bertMetadata(model.Config, *model.BERT)
 	} else {
-		m = llamaMetadata(model.Config, model.Vocab)
+		m = decoderMetadata(model.Config, model.Vocab)
 	}
 	m["general.file_type"], m["general.quantization_version"] = quant.fileType, uint32(llamacpp.QuantizationVersion)
 
@@ -26,22 +26,30 @@ func Metadata(model *checkpoint.Model, quant Quantization) llamacpp.Metadata {
 	return m
 }
 
-func llamaMetadata(c checkpoint.Config, v checkpoint.Vocab) llamacpp.Metadata {
-	m := llamacpp.Metadata{
-		"general.architecture": "llama",
-
-		"llama.block_count":                      uint32(c.Layers),
-		"llama.context_length":                   uint32(c.ContextLength),
-		"llama.embedding_length":                 uint32(c.Hidden),
-		"llama.feed_forward_length":              uint32(c.FeedForward),
-		"llama.vocab_size":                       uint32(c.VocabSize),
-		"llama.attention.head_count":             uint32(c.Heads),
-		"llama.attention.head_count_kv":          uint32(c.KVHeads),
-		"llama.attention.key_length":             uint32(c.HeadSize),
-		"llama.attention.value_length":           uint32(c.HeadSize),
-		"llama.attention.layer_norm_rms_epsilon": c.NormEpsilon,
-		"llama.rope.dimension_count":             uint32(c.HeadSize),
-		"llama.rope.freq_base":                   c.RopeTheta,
+func decoderMetadata(c checkpoint.Config, v checkpoint.Vocab) llamacpp.Metadata {
+	shape := llamacpp.Metadata{
+		"block_count":                      uint32(c.Layers),
+		"context_length":                   uint32(c.ContextLength),
+		"embedding_length":                 uint32(c.Hidden),
+		"feed_forward_length":              uint32(c.FeedForward),
+		"vocab_size":                       uint32(c.VocabSize),
+		"attention.head_count":             uint32(c.Heads),
+		"attention.head_count_kv":          uint32(c.KVHeads),
+		"attention.key_length":             uint32(c.HeadSize),
+		"attention.value_length":           uint32(c.HeadSize),
+		"attention.layer_norm_rms_epsilon": c.NormEpsilon,
+		"rope.dimension_count":             uint32(c.HeadSize),
+		"rope.freq_base":                   c.Rope.Theta,
+	}
+	if c.Rope.Scaling != "" {
+		shape["rope.scaling.type"], shape["rope.scaling.factor"] = c.Rope.Scaling, c.Rope.Factor
+	}
+	if c.Rope.OriginalLength > 0 {
+		shape["rope.scaling.original_context_length"] = uint32(c.Rope.OriginalLength)
+	}
+	m := llamacpp.Metadata{"general.architecture": c.Family.Architecture}
+	for key, value := range shape {
+		m[c.Family.Architecture+"."+key] = value
 	}
 	if v.Merges != nil {
 		m["tokenizer.ggml.merges"] = v.Merges

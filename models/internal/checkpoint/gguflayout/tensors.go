@@ -1,4 +1,4 @@
-// Package gguflayout says what the GGUF of a Llama or BERT model holds: its metadata,
+// Package gguflayout says what the GGUF of a language model or a BERT holds: its metadata,
 // and the names, shapes and types of its tensors.
 package gguflayout
 
@@ -31,34 +31,38 @@ type Tensor struct {
 	llamacpp.TensorInfo
 	SourceName  string
 	SourceShape []int
-	RotaryHead  int // the rows of one head in Q and K; 0 elsewhere
+	RotaryHead  int       // the rows of one head, where they must be reordered; 0 elsewhere
+	Values      []float32 // of a vector that has no counterpart
 }
 
-// Tensors lists a Llama's tensors, starting with the embedding and ending with
-// the output matrix. With a tied output the embedding serves as both.
-func Tensors(c checkpoint.Config, quant Quantization) []Tensor {
-	all, output := slots(c), "output"
+// Tensors lists a language model's tensors, starting with the embedding. With a
+// tied output, that serves as the output matrix too.
+func Tensors(c checkpoint.Config, quant Quantization) (tensors []Tensor) {
+	all, output := slots(c), "output.weight"
 	if c.TiedOutput {
-		all, output = all[:len(all)-1], "token_embd"
+		all, output = all[:len(all)-1], "token_embd.weight"
 	}
-	tensors := make([]Tensor, len(all))
-	for i, s := range all {
-		t := Tensor{SourceName: s.sourceName + ".weight", SourceShape: s.shape, RotaryHead: s.rotaryHead}
-		t.Name, t.TensorRows, t.Cols = s.name+".weight", s.shape[0], s.shape[len(s.shape)-1]
+	for _, s := range all {
+		t := Tensor{SourceName: s.sourceName, SourceShape: s.shape, RotaryHead: s.rotaryHead}
+		t.Name, t.TensorRows, t.Cols = s.name, s.shape[0], s.shape[len(s.shape)-1]
 		switch {
 		case len(s.shape) == 1:
-			t.Type, t.TensorRows = llamacpp.F32, 1 // llama.cpp aborts on a norm of any other type
+			t.Type, t.TensorRows = llamacpp.F32, 1 // llama.cpp aborts on a vector of any other type
 		case s.name == output:
 			t.Type = firstThatHolds(quant.output, t.Cols)
 		default:
 			t.Type = firstThatHolds(quant.matrices, t.Cols)
 		}
-		tensors[i] = t
+		tensors = append(tensors, t)
+	}
+	if divisors := c.Rope.Divisors; divisors != nil {
+		info := llamacpp.TensorInfo{Name: "rope_freqs.weight", Type: llamacpp.F32, TensorRows: 1, Cols: len(divisors)}
+		tensors = append(tensors, Tensor{TensorInfo: info, Values: divisors})
 	}
 	return tensors
 }
 
-// slot is a tensor that a Llama model has. Both names lack the suffix ".weight".
+// slot is a tensor that a checkpoint must have.
 type slot struct {
 	name, sourceName string
 	shape            []int
@@ -66,28 +70,48 @@ type slot struct {
 }
 
 func slots(c checkpoint.Config) []slot {
-	queries, keys := c.Heads*c.HeadSize, c.KVHeads*c.HeadSize
-	all := []slot{{"token_embd", "model.embed_tokens", []int{c.VocabSize, c.Hidden}, 0}}
+	all := []slot{{"token_embd.weight", "model.embed_tokens.weight", []int{c.VocabSize, c.Hidden}, 0}}
 	for layer := range c.Layers {
-		for _, s := range []slot{
-			{"attn_norm", "input_layernorm", []int{c.Hidden}, 0},
-			{"attn_q", "self_attn.q_proj", []int{queries, c.Hidden}, c.HeadSize},
-			{"attn_k", "self_attn.k_proj", []int{keys, c.Hidden}, c.HeadSize},
-			{"attn_v", "self_attn.v_proj", []int{keys, c.Hidden}, 0},
-			{"attn_output", "self_attn.o_proj", []int{c.Hidden, queries}, 0},
-			{"ffn_norm", "post_attention_layernorm", []int{c.Hidden}, 0},
-			{"ffn_gate", "mlp.gate_proj", []int{c.FeedForward, c.Hidden}, 0},
-			{"ffn_up", "mlp.up_proj", []int{c.FeedForward, c.Hidden}, 0},
-			{"ffn_down", "mlp.down_proj", []int{c.Hidden, c.FeedForward}, 0},
-		} {
+		for _, s := range layerSlots(c) {
 			s.name = fmt.Sprintf("blk.%d.%s", layer, s.name)
 			s.sourceName = fmt.Sprintf("model.layers.%d.%s", layer, s.sourceName)
 			all = append(all, s)
 		}
 	}
 	return append(all,
-		slot{"output_norm", "model.norm", []int{c.Hidden}, 0},
-		slot{"output", "lm_head", []int{c.VocabSize, c.Hidden}, 0})
+		slot{"output_norm.weight", "model.norm.weight", []int{c.Hidden}, 0},
+		slot{"output.weight", "lm_head.weight", []int{c.VocabSize, c.Hidden}, 0})
+}
+
+func layerSlots(c checkpoint.Config) []slot {
+	queries, keys, rotaryHead := c.Heads*c.HeadSize, c.KVHeads*c.HeadSize, 0
+	if c.Family.PairsNeighbours {
+		rotaryHead = c.HeadSize
+	}
+	all := []slot{
+		{"attn_norm.weight", "input_layernorm.weight", []int{c.Hidden}, 0},
+		{"attn_q.weight", "self_attn.q_proj.weight", []int{queries, c.Hidden}, rotaryHead},
+		{"attn_k.weight", "self_attn.k_proj.weight", []int{keys, c.Hidden}, rotaryHead},
+		{"attn_v.weight", "self_attn.v_proj.weight", []int{keys, c.Hidden}, 0},
+		{"attn_output.weight", "self_attn.o_proj.weight", []int{c.Hidden, queries}, 0},
+		{"ffn_norm.weight", "post_attention_layernorm.weight", []int{c.Hidden}, 0},
+		{"ffn_gate.weight", "mlp.gate_proj.weight", []int{c.FeedForward, c.Hidden}, 0},
+		{"ffn_up.weight", "mlp.up_proj.weight", []int{c.FeedForward, c.Hidden}, 0},
+		{"ffn_down.weight", "mlp.down_proj.weight", []int{c.Hidden, c.FeedForward}, 0},
+	}
+	// Vectors are never reordered, so no family may have these and pair neighbours.
+	if c.Family.Biases {
+		all = append(all,
+			slot{"attn_q.bias", "self_attn.q_proj.bias", []int{queries}, 0},
+			slot{"attn_k.bias", "self_attn.k_proj.bias", []int{keys}, 0},
+			slot{"attn_v.bias", "self_attn.v_proj.bias", []int{keys}, 0})
+	}
+	if c.Family.HeadNorms {
+		all = append(all,
+			slot{"attn_q_norm.weight", "self_attn.q_norm.weight", []int{c.HeadSize}, 0},
+			slot{"attn_k_norm.weight", "self_attn.k_norm.weight", []int{c.HeadSize}, 0})
+	}
+	return all
 }
 
 func firstThatHolds(types []llamacpp.TensorType, cols int) llamacpp.TensorType {
