@@ -86,7 +86,7 @@ func merge(candidates []Chain) []Chain {
 // poolOf returns the candidates that were not cut off, and the finished beams.
 // Those compete on with their frozen scores, and can be displaced.
 func poolOf(candidates, beams []Chain) []Chain {
-	_, pool := partition(candidates, func(c Chain) bool { return c.CutOff })
+	_, pool := partition(candidates, Chain.cutOff)
 	for i, beam := range beams {
 		if beam.Finished && i > 0 && beams[i-1].ID == beam.ID { // several particles may be one chain
 			pool[len(pool)-1].Count++

@@ -33,8 +33,8 @@ type Chain struct {
 
 	Prelude string `json:"prelude,omitempty"` // the reply in the first turn, if the problem has a [Prelude]
 	Steps   []Step `json:"steps"`
-	// Closing is a last line that only hands over a variable, or that starts with
-	// one of [Problem.Markers]. It is neither judged nor a step.
+	// Closing is a last line that only hands over a variable, or in which the model was
+	// asked for its answer. It is neither judged nor a step.
 	Closing string `json:"closing,omitempty"`
 
 	Score    float64  `json:"score"`            // E; in [CrossBeam], as if the judge's weight were 1; or a [Rating.Score]
@@ -43,6 +43,9 @@ type Chain struct {
 	CutOff   bool     `json:"cut_off"` // a limit on tokens ended it unfinished
 	Reading           // set only in a [Result], like Voices
 	Voices   []Voice  `json:"voices,omitempty"`
+
+	// Interrupted says why it was stopped and asked for its answer. It is Finished if it gave one.
+	Interrupted Interruption `json:"interrupted,omitempty"`
 
 	// ScoreIsBound marks a candidate that [Settings.LazyJudge] pruned without a
 	// verdict. Its Score is not E, but the most that E could have been.
@@ -77,6 +80,8 @@ func (c Chain) Text() string {
 func (c Chain) ScoreWith(judgeWeight float64) float64 { return score(c.Steps, judgeWeight) }
 
 func (c Chain) finished() bool { return c.Finished }
+
+func (c Chain) cutOff() bool { return c.CutOff }
 
 // open reports whether the chain can grow.
 func (c Chain) open() bool { return !c.Finished && !c.CutOff }

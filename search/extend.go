@@ -21,7 +21,7 @@ type reach int
 const (
 	oneStep reach = iota
 	wholeChain
-	firstFault // the whole chain, or up to a step that is miscalculated or loops
+	firstFault // the whole chain, or up to a step that is miscalculated
 )
 
 // A place is where in a Solve something is drawn.
@@ -192,8 +192,11 @@ func (a *attempt) child(parent Chain, rollout engine.Rollout, far reach) Chain {
 		c.Steps[0].Text = a.problem.Opening + c.Steps[0].Text
 	}
 
-	goesOn := rollout.End == engine.Stopped && last == stepUnit && (far == oneStep || far == firstFault && a.problem.endsInAFault(c.Steps))
+	goesOn := rollout.End == engine.Stopped && last == stepUnit && (far == oneStep || far == firstFault && a.problem.miscalculates(c.Steps[len(c.Steps)-1].Text))
 	c.CutOff = rollout.End == engine.CutOff || goesOn && c.tokens >= a.Settings.MaxTokens
+	if c.Interrupted = a.problem.interruptionOf(c, rollout.End); c.Interrupted != "" {
+		c.CutOff = true
+	}
 	c.Finished = !goesOn && !c.CutOff
 	c.Score = c.ScoreWith(a.Settings.JudgeWeight)
 	return c

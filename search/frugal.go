@@ -81,14 +81,13 @@ func (a *attempt) correctedChains(ctx context.Context, open []Chain) (whole []Ch
 	return whole, nil
 }
 
-// corrected puts a chain's new last step right, and cuts the chain off if it loops.
+// corrected puts a chain's new last step right.
 func (p Problem) corrected(c Chain) Chain {
 	if c.CutOff || len(c.Steps) == c.inherited {
 		return c
 	}
-	if last := &c.Steps[len(c.Steps)-1]; p.miscalculates(*last) {
+	if last := &c.Steps[len(c.Steps)-1]; p.miscalculates(last.Text) {
 		last.Text, last.Miscalculated = p.Correct(last.Text), last.Text
 	}
-	c.CutOff = c.open() && p.loops(c.Steps)
 	return c
 }

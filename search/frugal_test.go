@@ -47,26 +47,6 @@ func TestFrugalCorrectsALastLine(t *testing.T) {
 	}
 }
 
-func TestFrugalCutsOffProseThatLoops(t *testing.T) {
-	for _, line := range []string{"a b\n", "a slip\n"} {
-		next := map[string]odds{}
-		for n := range 20 {
-			next[strings.Repeat(checked().Correct(line), n)] = odds{line: 1}
-		}
-		result, _ := solve(t, script{next: next}.model(t, enginetest.Options{}), checked(), frugally(1, 1))
-		if result.Status != CutOff || result.Cost.GeneratedTokens != 3 {
-			t.Errorf("%q: %s after %d tokens", line, result.Status, result.Cost.GeneratedTokens)
-		}
-	}
-}
-
-func TestFrugalLetsAFenceRepeat(t *testing.T) {
-	next := map[string]odds{"": {"$$\n": 1}, "$$\n": {"$$\n": 1}, "$$\n$$\n": {"$$\n": 1}, "$$\n$$\n$$\n": {"=1\n": 1}}
-	if result, _ := solve(t, script{next: next}.model(t, enginetest.Options{}), checked(), frugally(1, 1)); result.Answer != "1" {
-		t.Errorf("got %+v", result)
-	}
-}
-
 func TestFrugalStopsAtTheMargin(t *testing.T) {
 	m := script{next: map[string]odds{"": {"=1\n": 1}}}.model(t, enginetest.Options{})
 	for _, c := range []struct {
@@ -164,17 +144,6 @@ func TestCertaintyCountsFiguresInFull(t *testing.T) {
 func TestFrugalCorrectsALineBeforeItsParagraphGoesOn(t *testing.T) {
 	m := script{next: map[string]odds{"": {"slip\n": 1}, "slip\n": {"=1\n": 1}, "fixed\n": {"=2\n": 1}}}.model(t, enginetest.Options{})
 	if result, _ := solve(t, m, checked(), func(s *Settings) { frugally(1, 1)(s); s.Step = Paragraph }); result.Answer != "2" {
-		t.Errorf("got %+v", result)
-	}
-}
-
-func TestFrugalCutsOffAThoughtThatLoopsFromItsStart(t *testing.T) {
-	p, next := checked(), map[string]odds{}
-	p.Opening = "<think>\n"
-	for n := range 20 {
-		next[p.Opening+strings.Repeat("a b\n", n)] = odds{"a b\n": 1}
-	}
-	if result, _ := solve(t, script{next: next}.model(t, enginetest.Options{}), p, frugally(1, 1)); result.Status != CutOff || len(result.Chain.Steps) > 4 {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -45,16 +45,19 @@ func (a *attempt) best(ctx context.Context, beams, finished []Chain) (Result, er
 }
 
 // close lets the programs that are open at the step limit end without another
-// step, since a closing line does not count as one.
+// step, since a closing line does not count as one. Prose can end so only in a thought.
 func (a *attempt) close(ctx context.Context, beams []Chain, search int) ([]Chain, error) {
 	open, _ := partition(beams, Chain.open)
-	if len(open) == 0 || a.problem.Style == CoT {
-		return beams, nil
-	}
 	at := place{search: search, step: a.Settings.MaxSteps + 1}
-	candidates, err := a.extend(ctx, open, a.Settings.Rollouts, at, oneStep)
-	if err != nil {
-		return nil, err
+	var candidates []Chain
+	var err error
+	if a.problem.Style == CoT {
+		candidates, err = a.concludeThoughts(ctx, open)
+	} else {
+		candidates, err = a.extend(ctx, open, a.Settings.Rollouts, at, oneStep)
+	}
+	if len(candidates) == 0 || err != nil {
+		return beams, err
 	}
 	closed, _ := partition(merge(candidates), func(c Chain) bool { return c.Finished && len(c.Steps) == c.inherited })
 	beams = withEndings(beams, closed)

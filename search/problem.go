@@ -59,6 +59,9 @@ type Problem struct {
 	// Markers, if not nil, has a label such as "Answer:" for each prompt. It is written
 	// after prose that ends with no answer to read, and the model completes the line.
 	Markers []string
+	// Cue, such as "So the answer is", stands in for the Markers after prose that is [Chain.Interrupted].
+	// With neither, no chain is interrupted.
+	Cue string
 
 	// Judge returns a prompt whose next token is the verdict on a chain's last
 	// step, as one of the Labels. Only [Verdict] needs them.

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +12,8 @@ import (
 // text after every token, and waits. So it reads on from the last step that it has seen end.
 type stopper struct {
 	problem Problem // as it stands after the parent
-	parent  Chain
+	before  string  // the parent's text
+	first   bool    // the parent has no step
 	far     reach
 	atStop  engine.StopRule
 
@@ -25,7 +25,6 @@ type stopper struct {
 type bookmark struct {
 	text     string
 	thinking bool
-	steps    []Step // with the parent's; only for firstFault
 }
 
 // stopRule returns the rule that cuts a parent's rollouts at the end of their reach.
@@ -34,7 +33,7 @@ func (p Problem) stopRule(parent Chain, far reach) engine.StopRule {
 	for _, stop := range p.Stops {
 		stops = append(stops, "\n"+stop)
 	}
-	return (&stopper{problem: p.after(p.textOf(parent)), parent: parent, far: far, atStop: engine.StopAt(stops...)}).cut
+	return (&stopper{problem: p.after(p.textOf(parent)), before: p.textOf(parent), first: len(parent.Steps) == 0, far: far, atStop: engine.StopAt(stops...)}).cut
 }
 
 func (s *stopper) cut(text string) (int, bool) {
@@ -49,19 +48,17 @@ func (s *stopper) cut(text string) (int, bool) {
 		switch {
 		case u.endsChain() || u == stepUnit && s.far == oneStep:
 			return from + length, true
-		case u != stepUnit:
-			return len(text), stopped
+		case u != stepUnit: // a line may go round without ever ending
+			return len(text), stopped || repeats(text[from:]) && p.loops(text[from:])
 		}
-		step, steps := text[from:from+length], mark.steps
-		if p = p.after(step); s.far == firstFault {
-			if len(steps) == 0 {
-				step = p.Opening + step // as the chain will have it
-			}
-			if steps = append(slices.Clip(steps), Step{Text: step}); p.endsInAFault(steps) {
-				return from + length, true
-			}
+		step := text[from : from+length]
+		if p = p.after(step); s.first && from == 0 {
+			step = p.Opening + step // as the chain will have it
 		}
-		*mark = bookmark{text[:from+length], p.thinking, steps}
+		if s.far == firstFault && p.miscalculates(step) || p.loops(s.before+text[:from+length]) {
+			return from + length, true
+		}
+		*mark = bookmark{text[:from+length], p.thinking}
 	}
 }
 
@@ -73,7 +70,7 @@ func (s *stopper) bookmarkIn(text string) (farthest *bookmark) {
 		}
 	}
 	if farthest == nil {
-		s.bookmarks = append(s.bookmarks, bookmark{thinking: s.problem.thinking, steps: s.parent.Steps})
+		s.bookmarks = append(s.bookmarks, bookmark{thinking: s.problem.thinking})
 		farthest = &s.bookmarks[len(s.bookmarks)-1]
 	}
 	return farthest

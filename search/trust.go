@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -60,7 +59,7 @@ func (p Problem) Trust(c Chain) float64 {
 func (p Problem) Soundness(c Chain) float64 {
 	faults := 0.0
 	for _, step := range c.Steps {
-		if step.Miscalculated != "" || p.miscalculates(step) {
+		if step.Miscalculated != "" || p.miscalculates(step.Text) {
 			faults++
 		}
 	}
@@ -70,25 +69,4 @@ func (p Problem) Soundness(c Chain) float64 {
 	return math.Pow(faultFactor, faults)
 }
 
-func (p Problem) miscalculates(step Step) bool {
-	return p.Correct != nil && p.Correct(step.Text) != step.Text
-}
-
-// loops reports whether prose has just written the same lines three times in a row. A program
-// may well repeat a statement, and prose a line of one word, such as a fence.
-func (p Problem) loops(steps []Step) bool {
-	n := len(steps)
-	if p.Style != CoT || len(strings.Fields(steps[n-1].Text)) <= 1 {
-		return false
-	}
-	for period := 1; 3*period <= n; period++ {
-		if slices.EqualFunc(steps[n-3*period:n-period], steps[n-2*period:], func(a, b Step) bool { return a.Text == b.Text }) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p Problem) endsInAFault(steps []Step) bool {
-	return len(steps) > 0 && (p.miscalculates(steps[len(steps)-1]) || p.loops(steps))
-}
+func (p Problem) miscalculates(step string) bool { return p.Correct != nil && p.Correct(step) != step }

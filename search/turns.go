@@ -45,7 +45,7 @@ func (a *attempt) takeFirstTurn(ctx context.Context, draws []draw) ([]Chain, err
 	for i, d := range draws {
 		requests[i] = engine.SampleRequest{
 			Prompt: a.problem.Prompts[d.parent], Scope: &a.generatorScope, Seeds: []uint64{a.seed(place{}, "prelude", d.parent)},
-			Sampling: a.Settings.sampling(), MaxTokens: a.Settings.MaxTokens, Stop: a.problem.Prelude.Stop,
+			Sampling: a.Settings.sampling(), MaxTokens: a.Settings.MaxTokens, Stop: a.problem.endOfPrelude,
 		}
 	}
 	results, err := a.Generator.Sample(ctx, requests)
@@ -64,44 +64,12 @@ func (a *attempt) takeFirstTurn(ctx context.Context, draws []draw) ([]Chain, err
 	return roots, nil
 }
 
-// A line that only states an answer has at most this many tokens, in any script.
-const maxAnswerTokens = 128
-
-// askForAnswers closes each chain that ended with no answer to read: it
-// writes the marker, and lets the model complete that line at temperature 0.
-func (a *attempt) askForAnswers(ctx context.Context, chains []Chain) error {
-	p := a.problem
-	var silent []*Chain
-	var requests []engine.SampleRequest
-	for i, c := range chains {
-		if p.Markers == nil || !c.Finished {
-			continue
-		}
-		if reading, err := p.Read(ctx, c); err != nil {
-			return err
-		} else if reading.Answer != "" {
-			continue
-		}
-		// In the generator's scope, the request would evict what the other chains go on from.
-		silent, requests = append(silent, &chains[i]), append(requests, engine.SampleRequest{
-			Prompt: a.promptOf(c).Append(c.Text() + p.Markers[c.Start]), Seeds: []uint64{0},
-			MaxTokens: maxAnswerTokens, Stop: Problem{Style: CoT}.stopRule(Chain{}, oneStep),
-		})
-	}
-	if len(requests) == 0 {
-		return nil
-	}
-	results, err := a.Generator.Sample(ctx, requests)
-	if err != nil {
-		return err
-	}
-	for i, result := range results {
-		switch c := silent[i]; {
-		case result.Err != nil && !tooLong(result.Err):
-			return result.Err
-		case result.Err == nil && result.Rollouts[0].End != engine.CutOff: // half a number would be a wrong one
-			c.Closing = p.Markers[c.Start] + strings.TrimSuffix(result.Rollouts[0].Text, "\n") + "\n"
+// endOfPrelude is the [Prelude]'s own rule, and also ends a reply that has begun to repeat itself.
+func (p Problem) endOfPrelude(text string) (cut int, stop bool) {
+	if p.Prelude.Stop != nil {
+		if cut, stop = p.Prelude.Stop(text); stop {
+			return cut, true
 		}
 	}
-	return nil
+	return len(text), repeats(text)
 }

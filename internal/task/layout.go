@@ -42,7 +42,7 @@ var layouts = map[search.Style]layout{
 		ask:     func(question string) string { return "Question: " + question + "\nSolution:\n" },
 		lead:    nothing,
 		stops:   proseStops,
-		closing: "So the answer is %s.\n", gap: "\n",
+		closing: proseCue + " %s.\n", gap: "\n",
 	},
 }
 
@@ -54,7 +54,7 @@ var direct = layout{
 	closing: " %s.\n", gap: "\n",
 }
 
-const directLead = "The answer is"
+const directLead, proseCue = "The answer is", "So the answer is"
 
 var proseStops = []string{"Question:", "Q:"}
 

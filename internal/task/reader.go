@@ -99,6 +99,7 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 		Style:     r.Style,
 		Stops:     r.layout.stops,
 		Concludes: concludes,
+		Cue:       proseCue,
 		// The question is left out of the program that runs, so it cannot become code.
 		Read: func(ctx context.Context, c search.Chain) (search.Reading, error) {
 			return r.read(ctx, q.Options, ruleOf(c.Start), r.layout.header+c.Text())

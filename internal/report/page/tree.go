@@ -26,17 +26,18 @@ const (
 
 // A node is a candidate.
 type node struct {
-	Parent  int     `json:"parent"` // an index, or -1
-	Search  int     `json:"search,omitempty"`
-	Fate    fate    `json:"fate"`
-	Count   int     `json:"count"`
-	Score   float64 `json:"score"`
-	Bound   bool    `json:"bound,omitempty"`
-	CutOff  bool    `json:"cutOff,omitempty"`
-	Prelude string  `json:"prelude,omitempty"`
-	Steps   []step  `json:"steps"`
-	Closing string  `json:"closing,omitempty"`
-	Ending  *ending `json:"ending,omitempty"`
+	Parent      int                 `json:"parent"` // an index, or -1
+	Search      int                 `json:"search,omitempty"`
+	Fate        fate                `json:"fate"`
+	Count       int                 `json:"count"`
+	Score       float64             `json:"score"`
+	Bound       bool                `json:"bound,omitempty"`
+	CutOff      bool                `json:"cutOff,omitempty"`
+	Interrupted search.Interruption `json:"interrupted,omitempty"`
+	Prelude     string              `json:"prelude,omitempty"`
+	Steps       []step              `json:"steps"`
+	Closing     string              `json:"closing,omitempty"`
+	Ending      *ending             `json:"ending,omitempty"`
 }
 
 type step struct {
@@ -92,7 +93,7 @@ func (t tree) mark(places map[int]int, id int, f fate) {
 func nodeOf(c search.Chain, inSearch int) node {
 	n := node{
 		Parent: -1, Search: inSearch, Fate: pruned, Count: c.Count, Score: rounded(c.Score), Bound: c.ScoreIsBound,
-		CutOff: c.CutOff, Prelude: c.Prelude, Closing: c.Closing, Steps: make([]step, len(c.Steps)),
+		CutOff: c.CutOff, Interrupted: c.Interrupted, Prelude: c.Prelude, Closing: c.Closing, Steps: make([]step, len(c.Steps)),
 	}
 	for i, s := range c.Steps {
 		if n.Steps[i] = (step{Text: s.Text, P: rounded(s.P), Miscalculated: s.Miscalculated}); s.C != nil {

@@ -4,7 +4,7 @@
  * @typedef {{text: string, p: number, c: ?number, miscalculated?: string}} Step
  * @typedef {{answer: ?string, correct: ?boolean, error?: string}} Ending
  * @typedef {{parent: number, search?: number, fate: "chosen" | "kept" | "pruned", count: number, score: number, bound?: boolean,
- *   cutOff?: boolean, prelude?: string, steps: Step[], closing?: string, ending?: Ending}} Candidate
+ *   cutOff?: boolean, interrupted?: string, prelude?: string, steps: Step[], closing?: string, ending?: Ending}} Candidate
  * @typedef {{status: string, error?: string, nodes: Candidate[]}} Tree
  * @typedef {Candidate & {children: Branch[], height: number}} Branch
  */
@@ -81,6 +81,7 @@ function drawCandidate(branch, depth) {
   const ends = branch.children.length === 0;
   const tags = [
     branch.ending && answerTag(branch.ending),
+    branch.interrupted && html("span", "tag", `stopped in a ${branch.interrupted}`),
     branch.cutOff && html("span", "tag", "cut off"),
     ends && branch.fate === "chosen" && html("span", "tag", "chosen"),
     branch.parent < 0 && branch.search ? html("span", "tag", `search ${branch.search + 1}`) : null,
