@@ -23,14 +23,15 @@ KERNEL void prefetch(const char *from, int bytes) {
     }
 }
 
-// power_of_two is right to 2e-7 of its result for x up to 127. It is 0 below -100, so that no product is subnormal.
-KERNEL Floats power_of_two(Floats x) {
-    const Floats whole = nearest(x), f = x - whole;
+// power_of_two is 2^(x - less), right to 2e-7 for powers up to 127. It is 0 below -100, so that no product is subnormal.
+// less is a whole number, and changes only the result's exponent.
+KERNEL Floats power_of_two(Floats x, float less = 0) {
+    const Floats f = x - nearest(x), whole = nearest(x) - less;
     Floats series = all(1.327647e-3f);
     for (const float coefficient : {9.675541e-3f, 5.550713e-2f, 0.2402212f, 0.6931470f, 1.0f}) {
         series = fma(series, f, all(coefficient));
     }
-    return x < -100 ? all(0) : series * Floats(Words(__builtin_convertvector(whole, Ints) + 127) << 23);
+    return whole < -100 ? all(0) : series * Floats(Words(__builtin_convertvector(whole, Ints) + 127) << 23);
 }
 
 #include "attention.h"

@@ -6,7 +6,8 @@
 // and weighing are the same small matrix product, in which no sum crosses lanes, so one query is
 // served as well as a hundred. Each query's softmax is carried from path to path by its highest score.
 //
-// A query meets its paths in the same order whatever the threads, and so gives the same bits.
+// A query gives the same bits whatever the threads, and wherever the other rows of its batch cut its
+// cells into paths: each sum takes its terms one by one, in the order of the cells, and every rescaling is exact.
 
 constexpr int tile_queries = 6; // with tile_vectors, its sums fill three quarters of the registers
 
@@ -98,7 +99,7 @@ KERNEL void soften(float *scores, int seen, int width, Softmax &softmax, float *
     }
     Floats sums = load(softmax.sums);
     if (any_above(top, softmax.highest)) {
-        const float now = highest(top);
+        const float now = std::ceil(highest(top));
         const Floats shrink = power_of_two(all(softmax.highest - now));
         for (int d = 0; d < size; d += lanes) {
             store(out + d, load(out + d) * shrink);
@@ -107,9 +108,15 @@ KERNEL void soften(float *scores, int seen, int width, Softmax &softmax, float *
         softmax.highest = now;
     }
     for (int i = 0; i < width; i += lanes) {
-        const Floats weights = power_of_two(load(scores + i) - softmax.highest);
+        const Floats weights = power_of_two(load(scores + i), softmax.highest);
         store(scores + i, weights);
         sums += weights;
+    }
+    if (const int turn = seen % lanes; turn != 0) {
+        alignas(64) float twice[2 * lanes];
+        store(twice, sums);
+        store(twice + lanes, sums);
+        sums = load(twice + turn);
     }
     store(softmax.sums, sums);
 }

@@ -139,7 +139,7 @@ func TestAttentionReadsNoCellThatNoRowSees(t *testing.T) {
 		a := attention{kind: llamacpp.F16, keySize: 16, valueSize: 16, kvHeads: 1, group: 1, rows: 1, cells: 3, scale: 1, mask: [][]float32{{hidden, 0, hidden}}}
 		stale, largest := slices.Repeat([]float32{float32(math.NaN())}, 16), slices.Repeat([]float32{65504}, 16)
 		a.queries, a.keys, a.values = normal(random, 16, 1), slices.Concat(stale, largest, stale), slices.Concat(stale, largest, stale)
-		if got := a.compute(set, 1); !slices.Equal(got, largest) {
+		if got := a.compute(set, 1); !slices.EqualFunc(got, largest, func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.01 }) {
 			t.Errorf("got %v", got)
 		}
 	})

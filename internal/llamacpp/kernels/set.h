@@ -44,8 +44,8 @@ struct Product {
 
 // A Softmax is one query's, over the cells so far.
 struct alignas(64) Softmax {
-    float sums[16]; // of 2^(score - highest), lane by lane
-    float highest;
+    float sums[16]; // of 2^(score - highest), by the cell's place among the query's, counted from the next
+    float highest;  // a whole number, so that raising it scales all before by an exact power of two
 };
 
 struct Attention {
