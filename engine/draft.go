@@ -14,6 +14,8 @@ type Draft struct {
 	Healing   string   // the end of the prompt that was taken back, and that draws have yet to repeat
 	Draws     int
 	DrawLimit int
+	// Spare is how many draws that only repeat the prompt the model has room for. Each raises DrawLimit.
+	Spare int
 
 	partial string // the first bytes of a character, held back until the rest have come
 }
@@ -23,6 +25,9 @@ func (d *Draft) Write(piece Piece) {
 	repeated := min(len(piece.Text), len(d.Healing))
 	d.Healing = d.Healing[repeated:]
 	if repeated > 0 && repeated == len(piece.Text) {
+		if d.Spare > 0 {
+			d.Spare, d.DrawLimit = d.Spare-1, d.DrawLimit+1
+		}
 		return
 	}
 	piece.Offset = len(d.Text) - repeated

@@ -32,7 +32,7 @@ type SampleRequest struct {
 	Scope     *Scope
 	Seeds     []uint64 // one for each rollout, which draws from its own stream
 	Sampling  Sampling
-	MaxTokens int      // the most draws in a rollout; at least 1
+	MaxTokens int      // the most draws in a rollout, beside any that only repeat the end of the prompt; at least 1
 	Stop      StopRule // may be nil
 	States    bool     // give each rollout its LineEnds, or else fail with [ErrNoStates]
 }

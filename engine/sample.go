@@ -43,6 +43,7 @@ func (r *reader) rollouts(request SampleRequest, result *SampleResult) ([]*job, 
 	jobs := make([]*job, len(request.Seeds))
 	for i, seed := range request.Seeds {
 		draft := Draft{Stop: request.Stop, Healing: healing, DrawLimit: min(request.MaxTokens, r.positions()-len(tokens))}
+		draft.Spare = max(0, r.positions()-len(tokens)-draft.DrawLimit)
 		random := rand.New(rand.NewPCG(seed, streamIncrement))
 		wanted := shape{s, healing}
 		jobs[i] = r.newJob(tokens, request.Scope, &result.Usage, func(p *prediction) (token, bool) {

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -107,6 +108,7 @@ func TestHealingLetsALineBreakTakeItsIndentation(t *testing.T) {
 		}[text]
 	}})
 	request := engine.SampleRequest{Prompt: engine.Text("f():\n"), Seeds: seeds(40), MaxTokens: 2, Sampling: engine.Sampling{Temperature: 1}}
+	request.Stop = func(text string) (int, bool) { return len(text), text == "g" }
 	seen := map[string]bool{}
 	for _, r := range sample(t, f, request).Rollouts {
 		seen[r.Text] = true
@@ -125,7 +127,7 @@ func TestHealingMaySpellTheBoundaryInShorterTokens(t *testing.T) {
 	f := fake(t, options{Pieces: []string{"\n\n", "\n\n\n", "\n x"}, Next: func(text string) odds {
 		return map[string]odds{"a": {"\n": 1}, "a\n": {"z": 9, "\n x": 1}}[text]
 	}})
-	got := sample(t, f, engine.SampleRequest{Prompt: engine.Text("a\n\n"), Seeds: seeds(1), MaxTokens: 2}).Rollouts[0]
+	got := sample(t, f, engine.SampleRequest{Prompt: engine.Text("a\n\n"), Seeds: seeds(1), MaxTokens: 1}).Rollouts[0]
 	if got.Text != " x" {
 		t.Errorf("got %+v", got)
 	}
@@ -158,5 +160,19 @@ func TestBadRequestsAreErrors(t *testing.T) {
 		if err != nil || !badinput.Is(results[0].Err) || results[1].Err != nil {
 			t.Errorf("%s: got %+v, %v", name, results, err)
 		}
+	}
+}
+
+func TestADrawThatOnlyRepeatsThePromptIsNotCounted(t *testing.T) {
+	f := enginetest.NewFake(enginetest.Options{Pieces: []string{"\n\n"}, Next: func(text string) map[string]float64 {
+		if strings.HasSuffix(text, "\n") {
+			return map[string]float64{"B": 1}
+		}
+		return map[string]float64{"\n": 1}
+	}})
+	defer f.Close()
+	results, err := f.Sample(t.Context(), []engine.SampleRequest{{Prompt: engine.Text("assistant\n"), Seeds: []uint64{0}, MaxTokens: 1}})
+	if err != nil || results[0].Rollouts[0].Text != "B" {
+		t.Errorf("got %+v, %v", results, err)
 	}
 }

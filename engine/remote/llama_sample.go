@@ -37,6 +37,9 @@ func (l *llamaServer) sample(t *task, request engine.SampleRequest) ([]engine.Ro
 		return nil, err
 	}
 	bySeed, distinct := newRollouts(request, healing, min(request.MaxTokens, l.context-len(j.tokens)))
+	for _, r := range distinct {
+		r.Spare = max(0, l.context-len(j.tokens)-r.DrawLimit)
+	}
 	s := &sampler{llamaServer: l, job: j, request: request}
 	s.start(branch{j.tokens, distinct})
 	if err := s.branches.Wait(); err != nil {
