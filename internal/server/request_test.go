@@ -28,7 +28,7 @@ var badRequests = map[string][2]string{
 	`{"messages": [{"role": "tool", "content": "a"}]}`:                     {"unsupported_parameter", "messages[0]"},
 	`{"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}`: {"unsupported_parameter", "messages[0].content[0]"},
 
-	`{` + hello + `, "tools": [{}]}`:                              {"unsupported_parameter", "tools"},
+	`{` + hello + `, "tools": [{}], "tool_choice": "required"}`:   {"unsupported_parameter", "tool_choice"},
 	`{` + hello + `, "logprobs": true}`:                           {"unsupported_parameter", "logprobs"},
 	`{` + hello + `, "response_format": {"type": "json_object"}}`: {"unsupported_parameter", "response_format"},
 	`{` + hello + `, "beam": 2}`:                                  {"unknown_parameter", "beam"},
@@ -110,4 +110,15 @@ func FuzzRequest(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatRealClientsSendIsTaken(t *testing.T) {
+	r := newRig(t, nil, "a\nb")
+	for _, fields := range []string{
+		`"tools": [{"type": "function", "function": {"name": "search_web"}}]`,
+		`"functions": [{"name": "f"}], "function_call": "auto"`,
+		`"repetition_penalty": 1.0, "min_p": 0, "length_penalty": 1, "min_tokens": 0, "ignore_eos": false, "use_beam_search": false, "top_k": -1`,
+	} {
+		testkit.Equal(t, r.complete(chatPath, hello+", "+fields).Choices[0].FinishReason, "stop")
+	}
 }

@@ -77,6 +77,10 @@ func New(options Options) *Server {
 	s.route(http.MethodGet, "/v1/models/{model...}", s.showModel)
 	s.route(http.MethodGet, healthPath, s.health)
 	s.route(http.MethodGet, "/metrics", s.metrics.show)
+	s.route("", "/v1/responses", func(*exchange) error {
+		return refusal(http.StatusNotFound, "unknown_url", "this server has no Responses API; use /v1/chat/completions. "+
+			"With Inspect, pass -M responses_api=false, or name the model openai-api/NAME/MODEL and set NAME_BASE_URL and NAME_API_KEY")
+	})
 	s.route("", "/", func(x *exchange) error {
 		return refusal(http.StatusNotFound, "unknown_url", "there is no %.100q here; the API is under /v1", x.request.URL.Path)
 	})

@@ -34,6 +34,9 @@ func (o *Options) applyDefaults(r *request, given fields, defaults search.Settin
 	if s.TopP == 0 { // OpenAI allows it, and it leaves the likeliest token
 		s.TopP, s.TopK = 1, 1
 	}
+	if s.TopK == -1 { // as vLLM and SGLang spell it
+		s.TopK = 0
+	}
 	votes, votedByDefault := s.Pick != search.Best, defaults.Pick != search.Best
 	if votes != votedByDefault && !given.has("beam_temperature") && !o.FixedBeamTemperature {
 		if s.BeamTemperature = 0; votes {

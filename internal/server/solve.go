@@ -143,18 +143,19 @@ func (s *Server) search(ctx context.Context, j *job, choice int) (outcome, error
 		textOf = q.task.Reply
 	}
 
-	// In a vote, and in a program that has yet to run, nothing is sure before the end.
+	// In a vote of samples, and in a program that has yet to run, nothing is sure before the end.
 	tell := func(text string) { j.sure(choice, q.sure(text)) }
+	agreed := agreement{votes: j.settings.Pick != search.Best}
 	switch set := j.settings; {
 	case j.sure == nil || q.problem.Style != search.CoT:
 	case !set.Method.Uses("temperature"): // so it has one chain
 		open.growing = tell
-	case set.Method.Guided() && set.Pick == search.Best && set.Searches == 1:
-		var a agreement
-		solver.Observe = func(round search.Round) { tell(a.after(round)) }
+	case set.Method.Guided() && set.Searches == 1:
+		solver.Observe = func(round search.Round) { tell(agreed.after(round)) }
 	}
 
 	result, err := solver.Solve(ctx, q.problem)
+	result = agreed.honour(result)
 	text := textOf(result.Chain)
 	o := outcome{reply: q.whole(text), finishReason: "stop", result: result}
 	if _, _, stopped := q.findStop(text); result.Status == search.CutOff && !stopped {

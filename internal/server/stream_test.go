@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/internal/testkit"
@@ -36,20 +37,37 @@ func TestAStreamHasOpenAIsChunks(t *testing.T) {
 func TestAStreamWithdrawsNothing(t *testing.T) {
 	r := newRig(t, nil)
 	for seed := range 30 {
-		fields := fmt.Sprintf(`%s, "seed": %d, "n": 2, "rollouts": 2, "max_tokens": 14, "stop": ["b\na", "aaa"], "beam_temperature": %d`, lead, seed, seed%2)
+		fields := fmt.Sprintf(`%s, "seed": %d, "n": 2, "rollouts": 2, "max_tokens": 14, "stop": ["b\na", "aaa"], "beam_temperature": %d, "pick": %q`,
+			lead, seed, seed%2, []string{"best", "best", "vote"}[seed%3])
 		chunks := r.chunks(textPath, fields)
 		for i, c := range r.complete(textPath, fields).Choices {
-			testkit.Equal(t, joinChunks(chunks, i), c.reply())
+			last := slices.IndexFunc(chunks, func(chunk received) bool { return chunk.Choices[0].Index == i && chunk.Choices[0].FinishReason != "" })
+			if chunks[last].Choices[0].FinishReason == c.FinishReason { // or only a pruned chain ended
+				testkit.Equal(t, joinChunks(chunks, i), c.reply())
+			}
 		}
 	}
 }
 
-func TestWhatAllContendersShareIsSure(t *testing.T) {
+func TestWhatAllBeamsShareIsSent(t *testing.T) {
 	chain := func(id, parent int, text string, finished bool) search.Chain {
 		return search.Chain{ID: id, Parent: parent, Steps: []search.Step{{Text: text}}, Finished: finished}
 	}
 	var a agreement
-	testkit.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(1, 0, "a\n", false), chain(2, 0, "b\n", false)}, Kept: []int{1}}), "a\n")
-	testkit.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(3, 1, "cé\n", false), chain(4, 1, "cè\n", true)}, Kept: []int{3}}), "a\nc")
-	testkit.Equal(t, a.after(search.Round{Candidates: []search.Chain{chain(5, 3, "d\n", false)}, Kept: []int{5}}), "a\nc") // the pruned one may yet win
+	voting := agreement{votes: true}
+	for i, c := range []struct {
+		candidates   []search.Chain
+		kept         []int
+		best, ofVote string
+	}{
+		{[]search.Chain{chain(1, 0, "a\n", false), chain(2, 0, "b\n", true)}, []int{1}, "a\n", ""},
+		{[]search.Chain{chain(3, 1, "cé\n", false), chain(4, 1, "cè\n", true)}, []int{3, 4}, "a\nc", "a\n"},
+		{[]search.Chain{chain(5, 3, "d\n", false)}, []int{5}, "a\ncé\nd\n", "a\nc"},
+	} {
+		round := search.Round{Step: i + 1, Candidates: c.candidates, Kept: c.kept}
+		testkit.Equal(t, []string{a.after(round), voting.after(round)}, []string{c.best, c.ofVote})
+	}
+	pruned, open := chain(2, 0, "b\n", true), chain(5, 3, "a\ncé\nd\n", false)
+	honoured := a.honour(search.Result{Status: search.Answered, Answer: "b", Chain: pruned, Chains: []search.Chain{pruned, open}})
+	testkit.Equal(t, []any{honoured.Status, honoured.Chain.ID}, []any{search.CutOff, 5})
 }
