@@ -101,7 +101,7 @@ var allSettings = []Setting{
 	{"method", General, "how to solve a question", func(s *Settings) any { return &s.Method },
 		func(s Settings) string { return oneOf(s.Method, Methods()...) }},
 	{"seed", General, "seed of every random draw", func(s *Settings) any { return &s.Seed }, nil},
-	{"max_tokens", General, "most tokens in a chain", func(s *Settings) any { return &s.MaxTokens },
+	{"max_tokens", General, "most tokens in a chain; cross-tot has 1536 unless told otherwise", func(s *Settings) any { return &s.MaxTokens },
 		func(s Settings) string { return within(s.MaxTokens, 1, MostTokens) }},
 	{"step", Other, "a step of prose: a line or a paragraph; neither splits display maths", func(s *Settings) any { return &s.Step },
 		func(s Settings) string { return oneOf(cmp.Or(s.Step, Line), Line, Paragraph) }},

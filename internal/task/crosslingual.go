@@ -31,7 +31,10 @@ func (p *Prompter) wordAcross(problem *search.Problem, q dataset.Question) {
 	case p.Plan.traits.AnswerOnly:
 		problem.Direct.Prompts = []engine.Prompt{p.answering(shots, native, question)}
 	case p.Plan.is(search.Debating):
-		problem.Prompts = []engine.Prompt{p.debating(shots, native, question)}
+		// A chat model may agree on an answer to each step, and ends its turn only after the last.
+		if problem.Prompts = []engine.Prompt{p.debating(shots, native, question)}; p.talk.inChat() {
+			problem.Concludes = nil
+		}
 	case p.Plan.is(search.Restating):
 		problem.Prompts, problem.Prelude = p.restating(shots, native, question)
 	case p.Plan.is(search.Translating) && q.Translation != "":
@@ -182,9 +185,9 @@ func (p *Prompter) debating(shots []example, native, question string) engine.Pro
 		fmt.Sprintf("Play %d experts who solve this together.", len(experts)), sentences(cast...),
 		"Each takes the first step alone, and writes it in their own mother tongue.",
 		"After every step they compare their work, and each refines their reasoning in their own language.",
-		"They go on step by step until all agree on one answer.",
+		"They go on step by step until the whole question is answered and all agree.",
 		fmt.Sprintf("Start each line with its expert, as in %q.", expertLabel(0, experts[0])),
-		p.letterCue(language.English), fmt.Sprintf("End with a line that holds only %q and the answer.", agreedMarker))
+		p.letterCue(language.English), fmt.Sprintf("Only then, end with a line that holds only %q and the answer.", agreedMarker))
 	return p.afterShots(shots, native, question, cues, stepHeading(0), func(e example) string { return p.debateOf(e, experts) })
 }
 
