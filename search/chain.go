@@ -51,7 +51,7 @@ type Chain struct {
 	// verdict. Its Score is not E, but the most that E could have been.
 	ScoreIsBound bool `json:"score_is_bound,omitempty"`
 
-	// Draws are set only in a [Round] of [SelfConsistency] with a [Settings.FullVote].
+	// Draws are set only in a [Round] of a method that [Traits.Grows].
 	Draws *Draws `json:"draws,omitempty"`
 
 	tokens    int  // in its text

@@ -93,7 +93,7 @@ func init() {
 		name: SelfConsistency,
 		Traits: Traits{
 			Help: "a plurality vote of whole sampled chains",
-			Pool: true, Served: true, Size: "samples", Baseline: 4,
+			Pool: true, Grows: true, Served: true, Size: "samples", Baseline: 4,
 		},
 		uses: []string{Sampling, Stopping, "step", "samples"}, imposes: map[string]any{"pick": Vote},
 		solve: (*attempt).voteOfSamples, breadth: func(s Settings) int { return s.Samples },
@@ -101,7 +101,7 @@ func init() {
 		name: WeightedVote,
 		Traits: Traits{
 			Help:   "a vote of whole sampled chains, weighted by their scores",
-			Scorer: Verdict{}, Served: true, Size: "samples", InFlight: 8,
+			Scorer: Verdict{}, Grows: true, Served: true, Size: "samples", InFlight: 8,
 		},
 		uses: scoredChains, prefers: map[string]any{"margin": 1.5}, imposes: map[string]any{"pick": Weighted},
 		solve: (*attempt).voteOfSamples, breadth: Settings.scoredBreadth, weight: weightOfRating,
@@ -109,7 +109,7 @@ func init() {
 		name: BestOfN,
 		Traits: Traits{
 			Help:   "the best of some whole sampled chains",
-			Scorer: Verdict{}, Served: true, Size: "samples", InFlight: 8,
+			Scorer: Verdict{}, Grows: true, Served: true, Size: "samples", InFlight: 8,
 		},
 		uses: scoredChains, prefers: map[string]any{"margin": 1.5}, imposes: map[string]any{"pick": Best},
 		solve: (*attempt).voteOfSamples, breadth: Settings.scoredBreadth, weight: weightOfRating, bestWins: true,
@@ -179,7 +179,8 @@ func init() {
 			Help:     "one chain that plays experts of several languages (Ranaldi et al. 2024)",
 			InFlight: 4, Across: Across{Wording: Debating, Experts: JointExperts},
 		},
-		uses: oneChain, solve: (*attempt).voteOfPrompts,
+		prefers: map[string]any{"max_tokens": 1536}, // every expert writes each step
+		uses:    oneChain, solve: (*attempt).voteOfPrompts,
 	}, {
 		name: CrossBeam,
 		Traits: Traits{

@@ -13,9 +13,8 @@ type Draws struct {
 	Tokens []string `json:"tokens"`
 }
 
-// drawsOf keeps those of a full vote alone. Where a vote stopped early, its samples are no fair pool.
 func (a *attempt) drawsOf(rollout engine.Rollout, usage engine.Usage) *Draws {
-	if !a.method.Pool || !a.Settings.FullVote {
+	if !a.method.Grows {
 		return nil
 	}
 	draws := &Draws{Prompt: usage.Prompt - usage.Preamble, Tokens: []string{}}

@@ -26,6 +26,9 @@ type Solver struct {
 	Settings  Settings
 	// KeepStates gives every step its [Step.State], whatever the scorer.
 	KeepStates bool
+	// Earlier may record a Solve of the problem with fewer [Settings.Samples], if the method [Traits.Grows]. Only
+	// the further ones are then drawn, and the result's cost is what must be added to the earlier one's.
+	Earlier Recording
 	// Observe, if not nil, is told of every candidate, pruned ones too. Solve calls it and
 	// waits. It may keep a round, but not change its steps, which the result shares.
 	Observe func(Round)
@@ -91,12 +94,13 @@ func (s Solver) Solve(ctx context.Context, problem Problem) (Result, error) {
 
 // An attempt is the state of one Solve.
 type attempt struct {
-	Solver  // with the settings and the scorer in effect
-	problem Problem
-	method  method
-	cost    Cost
-	lastID  int
-	calls   int // of the generator for corrected chains, each of which has its own random streams
+	Solver    // with the settings and the scorer in effect
+	problem   Problem
+	method    method
+	cost      Cost
+	lastID    int
+	lastRated int // the chains up to this ID come from [Solver.Earlier]
+	calls     int // of the generator for corrected chains, each of which has its own random streams
 
 	question                   *engine.Question
 	generatorScope, judgeScope engine.Scope

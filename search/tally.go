@@ -84,7 +84,11 @@ func (a *attempt) castEach(ctx context.Context, t *tally, chains []Chain) error 
 		return err
 	}
 	if a.Scorer != nil {
-		if err := a.rateWhole(ctx, chains); err != nil {
+		unrated := chains
+		for len(unrated) > 0 && unrated[0].ID <= a.lastRated {
+			unrated = unrated[1:]
+		}
+		if err := a.rateWhole(ctx, unrated); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ type Traits struct {
 	AnswerOnly bool // it solves [Problem.Direct]
 	Corrects   bool // it applies [Problem.Correct], and draws its first chain at temperature 0
 	Pool       bool // its chains are independent samples, so a full vote holds every smaller one
+	Grows      bool // a vote of more samples starts with those of a smaller one
 	Served     bool // it can answer any request to a server
 
 	Size     string // the setting that a budget scales, if any

@@ -20,9 +20,12 @@ func (a *attempt) sampleAndVote(ctx context.Context, samples int) (Result, error
 	for i := range draws { // the prompts take turns
 		draws[i] = draw{parent: i % prompts, rollout: i / prompts}
 	}
-	return a.voteInWaves(ctx, len(draws), func(from, to int) ([]Chain, error) {
-		return a.sampleFromPrompts(ctx, draws[from:to])
+	g := a.growFrom(a.Earlier)
+	result, err := a.voteInWaves(ctx, len(draws), func(from, to int) ([]Chain, error) {
+		return g.wave(from, to, func(from, to int) ([]Chain, error) { return a.sampleFromPrompts(ctx, draws[from:to]) })
 	})
+	a.cost.ChargedTokens += g.correction()
+	return result, err
 }
 
 // voteInWaves holds a vote of at most n chains, of which wave supplies some at a time.

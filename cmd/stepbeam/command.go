@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -118,6 +119,25 @@ func (c command) requires(name string) { _ = c.MarkFlagRequired(name) } // it fa
 func (c command) takesRunFiles(o *app.RunOptions) {
 	c.Flags().StringVar(&o.Out, "out", "", "the run's `DIR`")
 	c.Flags().StringVar(&o.CSV, "csv", "", "also write a row for each question to this `FILE`")
+}
+
+// takesOptionalFile adds a switch that writes to standard output, unless a file with an
+// extension follows it. The function that it returns looks for that file among the arguments.
+func (c command) takesOptionalFile(name, extension, help string, toOutput *bool, file *string) func(args []string) {
+	next := 0 // the index of the argument that follows the flag
+	c.Flags().BoolFunc(name, help+", to the FILE"+extension+" that follows or else to standard output", func(value string) (err error) {
+		if next = c.Flags().NArg(); app.HasExtension(value, extension) {
+			*file = value
+		} else if *toOutput, err = strconv.ParseBool(value); err != nil {
+			return errors.New("the file's name must end in " + extension)
+		}
+		return nil
+	})
+	return func(args []string) {
+		if *toOutput && next < len(args) && app.HasExtension(args[next], extension) {
+			*toOutput, *file = false, args[next]
+		}
+	}
 }
 
 // takesTask takes an empty value, as from an unset variable, for an error and not for the default.

@@ -65,13 +65,13 @@ func execute() int {
 func rootCommand() *cobra.Command {
 	root := describe(about{
 		usage: "stepbeam", short: "Search over a local model's reasoning steps, and measure accuracy against cost",
-		examples: [2]string{`stepbeam ask "A pen costs 3 dollars. What do 12 pens cost?"`, "stepbeam eval gsm8k --limit 20 --out runs/beam"},
+		examples: [2]string{"stepbeam compare custom --data questions.xlsx --budget 30m --out runs/mine", `stepbeam ask "A pen costs 3 dollars. What do 12 pens cost?"`},
 	}).Command
 	root.Args, root.Version, root.SilenceErrors, root.SilenceUsage = nil, session.Version(), true, true
 	root.SetHelpFunc(help)
 	root.AddCommand(
-		askCommand(), evalCommand(), sweepCommand(), judgeCommand(), trainCommand(), benchCommand(), serveCommand(), scoreCommand(),
-		reportCommand(), mergeCommand(), regradeCommand(), gradeCommand(), roscoeCommand(),
+		compareCommand(), askCommand(), evalCommand(), sweepCommand(), judgeCommand(), trainCommand(), benchCommand(), serveCommand(), scoreCommand(),
+		reportCommand(), showCommand(), mergeCommand(), regradeCommand(), gradeCommand(), roscoeCommand(),
 		tasksCommand(), modelsCommand(), dataCommand(), bundleCommand(), doctorCommand(),
 	)
 	// The program starts itself with these, where a model's file could crash or hang it.

@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -23,30 +21,33 @@ func reportCommand() *cobra.Command {
 		long:     "A DIR is a run's directory, or a folder that holds runs. No run is changed.",
 		examples: [2]string{"stepbeam report runs/greedy runs/beam", "stepbeam report runs --baseline self-consistency --html report.html --csv table.csv"},
 	})
-	flags, afterCSV := c.Flags(), -1 // the index of the argument that follows --csv
-	flags.BoolFunc("csv", "write a row for each run as CSV, to the FILE.csv that follows or else to standard output", func(value string) (err error) {
-		if afterCSV = flags.NArg(); app.HasExtension(value, ".csv") {
-			o.CSVFile = value
-		} else if o.CSV, err = strconv.ParseBool(value); err != nil {
-			return errors.New("the file's name must end in .csv")
-		}
-		return nil
-	})
+	flags := c.Flags()
+	takeCSV := c.takesOptionalFile("csv", ".csv", "write a row for each run as CSV", &o.CSV, &o.CSVFile)
+	takeLaTeX := c.takesOptionalFile("latex", ".tex", "write the table in LaTeX", &o.LaTeX, &o.LaTeXFile)
 	flags.StringVar(&o.HTML, "html", "", "also write a page with plots and every search to this `FILE`")
-	flags.StringVar(&o.Plots, "plots", "", "also save each plot in this `FOLDER`, as SVG and PNG")
+	flags.StringVar(&o.Plots, "plots", "", "also save each plot in this `FOLDER`, as SVG, PNG and PDF")
 	flags.StringVar((*string)(&o.Cost), "cost", string(compare.ComputedTokens), "the cost's `AXIS`: paper (generated and judged tokens), computed (tokens) or seconds")
 	flags.StringVar(&o.Baseline, "baseline", "", "compare with this `RUN`: its directory, method, name or number (default: the plainest method)")
 	flags.BoolVar(&o.Curve, "curve", false, "replay smaller votes and other picks from each run of self-consistency with --full-vote")
 	var shared session.Options
 	c.takes(&shared, "unsafe-no-sandbox")
 	return c.shows(func(ctx context.Context, paths []string) (app.Output, error) {
-		if o.CSV && afterCSV < len(paths) && app.HasExtension(paths[afterCSV], ".csv") {
-			o.CSV, o.CSVFile = false, paths[afterCSV]
-			paths = slices.Delete(paths, afterCSV, afterCSV+1)
-		}
+		takeCSV(paths)
+		takeLaTeX(paths)
+		paths = slices.DeleteFunc(paths, func(path string) bool { return path != "" && (path == o.CSVFile || path == o.LaTeXFile) })
 		o.JSON, _ = flags.GetBool("json")
 		o.Unconfined = shared.Unconfined
 		return app.Report(ctx, paths, o)
+	})
+}
+
+func showCommand() *cobra.Command {
+	c := describe(about{
+		usage: "show RUN [ID]", short: "Print a question's chains, scores and verdict, or list the wrong answers",
+		examples: [2]string{"stepbeam show runs/beam", "stepbeam show runs/beam 17"},
+	})
+	return c.shows(func(_ context.Context, args []string) (app.Output, error) {
+		return app.Show(args[0], append(args, "")[1])
 	})
 }
 

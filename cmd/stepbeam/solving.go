@@ -16,6 +16,21 @@ import (
 
 // These commands run a model.
 
+func compareCommand() *cobra.Command {
+	o, c := app.CompareDefaults(), describe(about{
+		usage: "compare TASK --out DIR", short: "Find out, within a time, whether search is worth its cost on your questions",
+		long: "It runs greedy, a vote and a search on the same questions, and ends with a recommendation and a page.\n" +
+			"TASK is custom for your own file. The same command with a larger --budget goes on.",
+		examples: [2]string{"stepbeam compare custom --data questions.xlsx --budget 30m --out runs/mine", "stepbeam compare gsm8k --model my.gguf --budget 8h --out runs/gsm8k"},
+	})
+	c.Flags().StringVar(&o.Out, "out", "", "the `DIR` for the three runs and the page")
+	c.Flags().DurationVar(&o.Budget, "budget", o.Budget, "the `TIME` for all starts in that folder together, as in 45m or 2h")
+	c.takesAllBut(&o.Options, []string{"print-prompts", "full-vote", "stop-confidence"}, slices.Concat(choosingQuestions, solving, []string{"parallel"})...)
+	c.rewords("method", "the search")
+	c.rewords("samples", "chains in the vote")
+	return c.shows(func(ctx context.Context, args []string) (app.Output, error) { return app.Compare(ctx, args[0], o) })
+}
+
 func askCommand() *cobra.Command {
 	o, c := app.AskOptions{Options: session.Defaults()}, describe(about{
 		usage: "ask QUESTION", short: "Solve one question and show each step",
@@ -32,7 +47,7 @@ func askCommand() *cobra.Command {
 func evalCommand() *cobra.Command {
 	o, c := app.RunOptions{Options: session.Defaults()}, describe(about{
 		usage: "eval TASK --out DIR", short: "Run a method on a task, and report accuracy and cost",
-		long: "Each question is stored as it finishes, and the same command again resumes.",
+		long: "Each question is stored as it finishes, and the same command again resumes.\nA larger --limit, --samples or --repeats, or rows added to the file, grows the run.",
 		examples: [2]string{
 			"stepbeam eval gsm8k --limit 20 --method greedy --out runs/greedy",
 			"stepbeam eval custom --data questions.xlsx --out runs/mine --csv results.csv",

@@ -22,10 +22,14 @@ const (
 	Dates      Type = "date"
 	Texts      Type = "text"
 	Math       Type = "math"
+	// Quantities are numbers with a unit of length, mass, time or the like.
+	Quantities Type = "quantity"
+	// Mixed answers each have their question's own type. Where it has none, any is read.
+	Mixed Type = "mixed"
 )
 
 // Types lists every Type.
-var Types = []Type{Numbers, Letters, YesNo, YesNoMaybe, Dates, Texts, Math}
+var Types = []Type{Numbers, Letters, YesNo, YesNoMaybe, Dates, Texts, Math, Quantities, Mixed}
 
 // A Tolerance is how far apart two equal numbers may be: within either bound.
 // Each is finite and not negative, and means the decimal that it prints as, so
@@ -40,6 +44,7 @@ type Tolerance struct {
 type Kind struct {
 	Type      Type      `json:"type"`
 	Tolerance Tolerance `json:"tolerance"`
+	SomeMath  bool      `json:"some_math,omitempty" yaml:"-"` // among Mixed ones
 }
 
 // A Rule reads and compares the answers to one question. It is safe for
@@ -71,7 +76,7 @@ func (k Kind) RuleIn(options []string, languages ...string) Rule {
 	d := dialectOf(languages)
 	choice := choiceRule{dialect: d, options: options, tolerance: k.Tolerance, threeWay: k.Type == YesNoMaybe}
 	switch {
-	case k.Type == Letters:
+	case k.Type == Letters || k.Type == Mixed && len(options) > 0:
 		choice.options, choice.lettered = options[:min(len(options), MaxLetters)], true
 		return choice
 	case len(options) > 0:
@@ -84,6 +89,10 @@ func (k Kind) RuleIn(options []string, languages ...string) Rule {
 		return dateRule{d}
 	case k.Type == Math:
 		return mathRule{d}
+	case k.Type == Quantities:
+		return measureRule{numberRule{d, k.Tolerance}}
+	case k.Type == Mixed:
+		return anyRule{measureRule{numberRule{d, k.Tolerance}}}
 	default:
 		return textRule{d}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Infer returns the type that suits a dataset, given each question's gold, which
+// Infer returns the one type that suits all of a dataset, or else Texts, given each question's gold, which
 // may be blank, and options. The type is "" if there are neither. doubt is a
 // sentence for the user where the choice may surprise, and otherwise "". With
 // the type "", it says why no choice is safe.
@@ -29,8 +29,6 @@ type census struct {
 	withOptions, withoutOptions int
 	// golds counts those that name no option. The others suit every type.
 	golds int
-	// withFigures counts the golds that start like a number.
-	withFigures int
 	// inLaTeX counts the golds that use its commands, and formulas those and any without words.
 	inLaTeX, formulas int
 	// strays should have named an option.
@@ -45,10 +43,8 @@ type census struct {
 // A tally counts the golds that one type can read.
 type tally struct {
 	of           Type
-	plural       string
 	reads        func(gold string) bool
 	hits, misses int
-	missed       examples
 }
 
 // hopeless is the lead of misses over hits at which a tally stops, to spare a
@@ -61,11 +57,11 @@ func newCensus() *census {
 	}
 	// In order of preference, since Y and N are letters too.
 	return &census{tallies: []*tally{
-		{of: YesNo, plural: "yes or no", reads: reads(verdictRule{dialect: english})},
-		{of: YesNoMaybe, plural: "yes, no or maybe", reads: reads(verdictRule{english, true})},
-		{of: Numbers, plural: "numbers", reads: reads(numberRule{dialect: english})},
-		{of: Letters, plural: "letters", reads: func(gold string) bool { return soleLetter(tidy(plainScript(gold))) != noOption }},
-		{of: Dates, plural: "dates", reads: reads(dateRule{english})},
+		{of: YesNo, reads: reads(verdictRule{dialect: english})},
+		{of: YesNoMaybe, reads: reads(verdictRule{english, true})},
+		{of: Numbers, reads: reads(numberRule{dialect: english})},
+		{of: Letters, reads: func(gold string) bool { return soleLetter(tidy(plainScript(gold))) != noOption }},
+		{of: Dates, reads: reads(dateRule{english})},
 	}}
 }
 
@@ -91,7 +87,6 @@ func (c *census) add(gold string, options []string) {
 		c.formulas++
 	}
 	if s := strings.TrimLeft(gold, "-$€£"); s != "" && isDigits(s[:1]) {
-		c.withFigures++
 		c.noteDateOrder(gold)
 	}
 	for _, t := range c.tallies {
@@ -101,7 +96,6 @@ func (c *census) add(gold string, options []string) {
 			t.hits++
 		default:
 			t.misses++
-			t.missed.add(gold)
 		}
 	}
 }
@@ -145,31 +139,10 @@ func (c *census) inferred() (_ Type, doubt string) {
 			return t.of, ""
 		}
 	}
-	switch {
-	case c.inLaTeX == 0:
-		return Texts, c.nearMiss()
-	case 2*c.formulas > c.golds:
+	if c.inLaTeX > 0 && 2*c.formulas > c.golds {
 		return Math, ""
 	}
-	return Texts, "Some answers are in LaTeX, but all are compared as text; --answer-type math compares them as maths."
-}
-
-// nearMiss explains why golds that look like another type are taken as text.
-func (c *census) nearMiss() string {
-	for _, t := range c.tallies {
-		if t.misses > 0 && t.hits >= t.misses {
-			return fmt.Sprintf("%d of %d answers are %s, but others, such as %s, are not, so all are compared as text.",
-				t.hits, c.golds, t.plural, t.missed.join())
-		}
-	}
-	numbers := c.tallies[slices.IndexFunc(c.tallies, func(t *tally) bool { return t.of == Numbers })]
-	if 2*c.withFigures > c.golds {
-		return fmt.Sprintf("Answers such as %s are not plain numbers, so all are compared as text.", numbers.missed.join())
-	}
-	if numbers.hits > 0 {
-		return "Some answers are numbers, but all are compared as text, so 1,000 differs from 1000."
-	}
-	return ""
+	return Texts, ""
 }
 
 // examples holds the first few distinct golds of some sort, quoted.

@@ -272,7 +272,7 @@ func TestTextInOtherLanguages(t *testing.T) {
 func TestGoldsKeepEnglishSeparators(t *testing.T) {
 	checkReads(t, ruleIn("de", answer.Numbers).FromGold, map[string]string{
 		"2,125": "2125", "2.125": "2.125", "১৮": "18", "２，１２５": "2125", "٢٫٥": "2.5",
-		"2,5": none, "２，５": none, "1.234,5": none, "70 000": none, "7万": none,
+		"2,5": none, "２，５": none, "1.234,5": none, "70 000": "70000", "7万": none,
 	})
 }
 

@@ -81,7 +81,7 @@ func TestInferMath(t *testing.T) {
 		answer.Numbers: {"12", `\frac{1}{2}`},
 		answer.Texts:   {"Paris", "Rome", `C:\Users`, `\pi`},
 	} {
-		if got, doubt := answer.Infer(each(golds(texts...))); got != want || strings.Contains(doubt, "--answer-type math") != (want == answer.Texts) {
+		if got, doubt := answer.Infer(each(golds(texts...))); got != want || doubt != "" {
 			t.Errorf("%q: got %s, %q", texts, got, doubt)
 		}
 	}

@@ -78,7 +78,15 @@ func (numberRule) FromValue(text string) (string, bool) {
 	return canonical(x)
 }
 
-func (r numberRule) FromGold(text string) (string, bool) { return r.FromValue(text) }
+// FromGold drops a currency, or the name of what is counted.
+func (r numberRule) FromGold(text string) (string, bool) {
+	if answer, ok := r.FromValue(text); ok {
+		return answer, true
+	} else if m := readAmount(text); m.figure != nil {
+		return canonical(m.figure)
+	}
+	return "", false
+}
 
 func (r numberRule) Equal(a, b string) bool {
 	return r.tolerance.equal(soleNumber(a), soleNumber(b))

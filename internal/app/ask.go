@@ -75,6 +75,8 @@ func (o AskOptions) read(ctx context.Context, text string) (_ *task.Task, q data
 	}
 	if len(q.Options) > 0 {
 		t.Answer.Type = cmp.Or(t.Answer.Type, answer.Letters)
+	} else if o.Task == "" && o.AnswerType == "" {
+		t.Answer.Type = answer.Mixed // the examples are sums, but the question need not be
 	}
 	if text == "-" {
 		if q.Text, err = readQuestion(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log"
 
+	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/run"
@@ -47,7 +48,7 @@ func Regrade(ctx context.Context, path string, o RunOptions) (Output, error) {
 	}
 	start := reader.StartComparing
 	// Only these bring programs to be run whose values the traces do not hold.
-	if !now.Method.Traits().AnswerOnly && (now.Pick != was.Pick || now.Answer != was.Answer) {
+	if !now.Method.Traits().AnswerOnly && (now.Pick != was.Pick || now.Answer != was.Answer || now.Answer.Type == answer.Mixed) {
 		start = reader.Start
 	}
 	if err := start(ctx, o.Unconfined); err != nil {

@@ -44,6 +44,12 @@ func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experime
 			changed[result.ID] = true
 		}
 		questions[result.ID], from.Results[i].Gold = true, cmp.Or(correction, gold)
+		if r := &from.Results[i]; now.Answer.Type != answer.Mixed {
+			r.Type = ""
+		} else if r.Gold != result.Gold || was != answer.Mixed {
+			r.Type = task.OwnType(r.AsAsked())
+			now.Answer.SomeMath = now.Answer.SomeMath || r.Type == answer.Math
+		}
 	}
 	if o.Data != "" {
 		log.Printf("%s answers %d of the run's %d questions, and changes %d golds", o.Data, len(corrections), len(questions), len(changed))
@@ -120,6 +126,12 @@ func rereadGolds(ctx context.Context, from *run.Run, kind answer.Kind) map[strin
 // retyped returns a stored gold in the form of another type. Reading one twice as the same type could change it.
 func retyped(r run.Result, was answer.Type, now answer.Kind) (string, error) {
 	if r.Gold == "" || was == now.Type {
+		return r.Gold, nil
+	}
+	if was = (answer.Kind{Type: was}).Of(r.Type).Type; len(r.Options) > 0 {
+		now = now.Of(answer.Letters)
+	}
+	if was == now.Type {
 		return r.Gold, nil
 	}
 	for i, option := range r.Options {

@@ -20,9 +20,9 @@ import (
 // ReportOptions say how to compare runs, and where to show them.
 type ReportOptions struct {
 	compare.Options
-	Curve, Unconfined    bool
-	CSV, JSON            bool // the form of the output
-	CSVFile, HTML, Plots string
+	Curve, Unconfined               bool
+	CSV, LaTeX, JSON                bool // the form of the output
+	CSVFile, LaTeXFile, HTML, Plots string
 }
 
 // Report compares the runs in some directories.
@@ -31,6 +31,8 @@ func Report(ctx context.Context, paths []string, o ReportOptions) (Output, error
 		return nil, badinput.Errorf("DIR is missing: give a run's directory, or a folder that holds runs")
 	} else if o.CSV && o.JSON {
 		return nil, badinput.Errorf("--csv and --json would both write to standard output; give --csv a FILE.csv")
+	} else if o.LaTeX && (o.CSV || o.JSON) {
+		return nil, badinput.Errorf("--latex would share standard output with --csv or --json; give it a FILE.tex")
 	}
 	runs, err := run.Find(paths...)
 	if err != nil {
@@ -52,6 +54,9 @@ func Report(ctx context.Context, paths []string, o ReportOptions) (Output, error
 	if err = o.saveDrawings(ctx, r); err == nil && o.CSVFile != "" {
 		err = renameio.WriteFile(o.CSVFile, report.ComparisonCSV(r), 0o666)
 	}
+	if err == nil && o.LaTeXFile != "" {
+		err = renameio.WriteFile(o.LaTeXFile, report.LaTeX(r), 0o666)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +65,8 @@ func Report(ctx context.Context, paths []string, o ReportOptions) (Output, error
 	}
 	if o.CSV {
 		return Output{{Text: string(report.ComparisonCSV(r)), Exact: true}}, nil
+	} else if o.LaTeX {
+		return Output{{Text: string(report.LaTeX(r))}}, nil
 	}
 	return show(r, report.Comparison(r)), nil
 }
@@ -70,10 +77,11 @@ func (o ReportOptions) prepareFiles() error {
 	if HasExtension(o.HTML, ".json", ".jsonl", ".zst", ".lock", ".csv") {
 		return badinput.Errorf("--html writes HTML, so %s would be misnamed", o.HTML)
 	}
-	if err := cmp.Or(checkReplaceable("--html", o.HTML, page.Start), checkReplaceable("--csv", o.CSVFile, report.ComparisonCSVStart)); err != nil {
+	if err := cmp.Or(checkReplaceable("--html", o.HTML, page.Start), checkReplaceable("--csv", o.CSVFile, report.ComparisonCSVStart),
+		checkReplaceable("--latex", o.LaTeXFile, report.LaTeXStart)); err != nil {
 		return err
 	}
-	return cmp.Or(prepareFolder("--html", o.HTML, filepath.Dir(o.HTML)),
+	return cmp.Or(prepareFolder("--html", o.HTML, filepath.Dir(o.HTML)), prepareFolder("--latex", o.LaTeXFile, filepath.Dir(o.LaTeXFile)),
 		prepareFolder("--csv", o.CSVFile, filepath.Dir(o.CSVFile)), prepareFolder("--plots", o.Plots, o.Plots))
 }
 
@@ -81,7 +89,7 @@ func (o ReportOptions) prepareFiles() error {
 func (o ReportOptions) saveDrawings(ctx context.Context, r *compare.Report) (err error) {
 	var html []byte
 	if o.HTML != "" {
-		html, err = page.HTML(ctx, r)
+		html, err = page.HTML(ctx, r, nil)
 	} else if o.JSON || o.Plots != "" {
 		err = r.ReadTraces(ctx, nil)
 	}
@@ -102,7 +110,7 @@ func savePlots(ctx context.Context, r *compare.Report, folder string) error {
 	}
 	images := map[string][]byte{}
 	for _, c := range chart.All(r) {
-		for _, format := range []chart.Format{chart.SVG, chart.PNG} {
+		for _, format := range []chart.Format{chart.SVG, chart.PNG, chart.PDF} {
 			name := c.Name + "." + string(format)
 			path := filepath.Join(folder, name)
 			if _, err := os.Lstat(path); err == nil && !stale[path] {
@@ -133,7 +141,7 @@ func earlierPlots(folder string) (map[string]bool, error) {
 	entries, err := os.ReadDir(folder)
 	plots := map[string]bool{}
 	for _, entry := range entries {
-		if path := filepath.Join(folder, entry.Name()); entry.Type().IsRegular() && HasExtension(path, ".svg", ".png") {
+		if path := filepath.Join(folder, entry.Name()); entry.Type().IsRegular() && HasExtension(path, ".svg", ".png", ".pdf") {
 			if file, err := os.ReadFile(path); err == nil && chart.IsSealed(entry.Name(), file) {
 				plots[path] = true
 			}

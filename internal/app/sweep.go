@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/app/sweep"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/run"
@@ -92,7 +91,7 @@ func (e *sweepEvaluator) Describe(ctx context.Context, taskName string, o sessio
 		return d, err
 	}
 	x := plan.Experiment
-	if x.Answer.Type == answer.Math || !e.sandboxStarts && x.Style != search.CoT && !x.Method.Traits().AnswerOnly {
+	if x.Answer.NeedsAlgebra() || !e.sandboxStarts && x.Style != search.CoT && !x.Method.Traits().AnswerOnly {
 		if err := setup.StartSandbox(ctx); err != nil {
 			return d, err
 		}

@@ -27,6 +27,9 @@ type TrainOptions struct {
 	L2        float64
 }
 
+// verifierScorer is what runs call any verifier.
+const verifierScorer = "verifier"
+
 // A pool is a run's chains.
 type pool struct {
 	*run.Run
@@ -71,7 +74,7 @@ func Train(ctx context.Context, paths []string, o TrainOptions) (Output, error) 
 			return nil, err
 		}
 		warn(judging.Biases(p.Experiment()))
-		keepScores(p.Run, "verifier", fmt.Sprintf("%x", sha256.Sum256(file)), p.questions)
+		keepScores(p.Run, verifierScorer, fmt.Sprintf("%x", sha256.Sum256(file)), p.questions)
 		all = append(all, p.questions...)
 	}
 	summary := judging.Training{File: o.Out, Model: v.Model, Questions: len(v.Questions), Sharpness: v.Sharpness, Within: judging.WithinQuestions(all, 0)}

@@ -17,6 +17,9 @@ func Comparison(r *compare.Report) string {
 		if languages := LanguageTable(group, false); languages != nil {
 			fmt.Fprintf(&out, "%s\n", aligned(languages))
 		}
+		if categories := CategoryTable(group); categories != nil {
+			fmt.Fprintf(&out, "%s\n", aligned(categories))
+		}
 		for _, a := range group.Arms {
 			if len(a.Curves) > 0 {
 				fmt.Fprintf(&out, "Picking from k samples of %s\n\n%s\n", a.Name, aligned(curveTable(a.Curves, r.Cost)))
@@ -24,7 +27,7 @@ func Comparison(r *compare.Report) string {
 		}
 		for _, c := range r.Comparisons {
 			if c.Ours.Group == group.Title {
-				fmt.Fprintf(&out, "%s\n", wrapped(Sentence(r, c)))
+				fmt.Fprintf(&out, "%s\n", wrapped(Sentence(r, c, r.Cost)))
 			}
 		}
 	}
@@ -36,10 +39,7 @@ func RunTable(group compare.Group, axis compare.Axis) [][]string {
 	table := [][]string{{"#", "Run", "Correct", "Accuracy", "95% interval", "Paper's tokens", "Computed", "Seconds", ""}}
 	frontier := slices.Concat(group.Frontiers(axis)...)
 	for _, a := range group.Arms {
-		line := []string{strconv.Itoa(a.Number), a.Name, "-", "-", "-"}
-		if a.Accuracy != nil {
-			line[2], line[3], line[4] = fmt.Sprintf("%d of %d", a.Correct, a.Graded), Percent(*a.Accuracy), Interval(*a.CI95)
-		}
+		line := append([]string{strconv.Itoa(a.Number), a.Name}, accuracyFields(a.Counts)...)
 		for _, axis := range compare.Axes {
 			line = append(line, Quantity(a.Cost.On(axis)))
 		}

@@ -62,7 +62,7 @@ func TestSentencesQualifyThemselves(t *testing.T) {
 		"11":                   "One of the two is unfinished.",
 	} {
 		r := compared(t, testrun.Marked(search.Greedy, 100, theirs), testrun.Marked(search.Beam, 100, ours).With(func(d *testrun.Draft) { d.Questions = 20 }))
-		if got := Sentence(r, r.Comparisons[0]); !strings.Contains(got, want) {
+		if got := Sentence(r, r.Comparisons[0], r.Cost); !strings.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
 		}
 	}
@@ -71,7 +71,7 @@ func TestSentencesQualifyThemselves(t *testing.T) {
 func TestANarrowIntervalSaysWhatItRulesOut(t *testing.T) {
 	// 1,300 wins and as many losses in 13,000 give an interval of 1.96 * sqrt(0.2 / 13,000) either way.
 	r := compared(t, testrun.Marked(search.Greedy, 100, strings.Repeat("1011110000", 1300)), testrun.Marked(search.Beam, 100, strings.Repeat("0111110000", 1300)))
-	expect(t, Sentence(r, r.Comparisons[0]), "beam and greedy are about equal: +0.0 points (95% interval -0.8 to +0.8) on 13000 questions, "+
+	expect(t, Sentence(r, r.Comparisons[0], r.Cost), "beam and greedy are about equal: +0.0 points (95% interval -0.8 to +0.8) on 13000 questions, "+
 		"1300 won and 1300 lost, for 1.00 times the computed tokens. The interval rules out a difference of more than 0.8 points.")
 	row := cellsOf(t, r)[1]
 	expect(t, row["verdict"]+"|"+row["rules_out"][:6]+"|"+row["questions_needed"], "about equal|0.0076|")

@@ -25,7 +25,11 @@ func ComparisonCSV(r *compare.Report) []byte {
 		header = append(header, "nearest_cost_"+column)
 	}
 	table := [][]string{append(header, "rules_out", "nearest_cost_rules_out", "evaluated_tokens", "old_costs")}
-	for _, a := range r.Arms {
+	categories, counts := categoriesOf(r.Arms)
+	for _, category := range categories {
+		table[0] = append(table[0], "accuracy: "+category)
+	}
+	for i, a := range r.Arms {
 		usual, nearest := make([]string, len(paired)), make([]string, len(paired))
 		var usualRulesOut, nearestRulesOut *float64
 		for _, c := range r.Comparisons {
@@ -38,6 +42,9 @@ func ComparisonCSV(r *compare.Report) []byte {
 		table = append(table, slices.Concat(armFields(a), usual, nearest, []string{
 			optional(usualRulesOut, decimal), optional(nearestRulesOut, decimal), optional(a.Evaluated, decimal), strconv.Itoa(a.OldCosts),
 		}))
+		for _, category := range categories {
+			table[i+1] = append(table[i+1], optional(counts[category][i].Accuracy, decimal))
+		}
 	}
 	return spreadsheet(table)
 }

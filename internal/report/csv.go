@@ -31,12 +31,17 @@ var languageColumns = []Column{
 	{"prelude", func(r run.Result) string { return strings.TrimSpace(r.Prelude) }},
 }
 
+var sheetColumns = []Column{
+	{"category", func(r run.Result) string { return r.Category }},
+	{"gold_type", func(r run.Result) string { return string(r.Type) }},
+}
+
 // chargedColumn is empty for a result that was stored with no charge.
 var chargedColumn = Column{"charged_tokens", func(r run.Result) string { return strings.TrimPrefix(strconv.Itoa(r.Cost.ChargedTokens), "0") }}
 
 // CSV returns a record for each result, in the order of the data.
 func CSV(results []run.Result, more ...Column) []byte {
-	more = slices.DeleteFunc(slices.Concat(languageColumns, more, []Column{chargedColumn}), func(c Column) bool {
+	more = slices.DeleteFunc(slices.Concat(languageColumns, more, []Column{chargedColumn}, sheetColumns), func(c Column) bool {
 		return !slices.ContainsFunc(results, func(r run.Result) bool { return c.Value(r) != "" })
 	})
 	table := [][]string{strings.Split(usualColumns, ",")}

@@ -8,12 +8,10 @@ import (
 )
 
 // Sentence says what one of a report's comparisons shows.
-func Sentence(r *compare.Report, c compare.Comparison) string {
+func Sentence(r *compare.Report, c compare.Comparison, axis compare.Axis) string {
 	evidence := fmt.Sprintf("%+.1f points (95%% interval %+.1f to %+.1f) on %s, %d won and %d lost",
 		100*c.Mean, 100*c.CI95[0], 100*c.CI95[1], counted(c.Questions, "question"), c.Wins, c.Losses)
-	if c.CostRatio != nil {
-		evidence += fmt.Sprintf(", for %s times the %s", Quantity(*c.CostRatio), r.Cost.Unit())
-	}
+	evidence += forCost(c, axis)
 	var text string
 	switch c.Verdict {
 	case compare.AboutEqual:
@@ -32,6 +30,14 @@ func Sentence(r *compare.Report, c compare.Comparison) string {
 		text += " One of the two is unfinished."
 	}
 	return text
+}
+
+// forCost is "" where the costs are unknown.
+func forCost(c compare.Comparison, axis compare.Axis) string {
+	if ratio := c.CostRatioOn(axis); ratio != nil {
+		return fmt.Sprintf(", for %s times the %s", Quantity(*ratio), axis.Unit())
+	}
+	return ""
 }
 
 // dissent explains why an interval that misses 0 has shown no difference.

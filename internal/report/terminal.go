@@ -9,8 +9,8 @@ import (
 	"github.com/stepbeam/stepbeam/search"
 )
 
-// Solution shows the chain that gave a result's answer, step by step, and its cost.
-func Solution(result search.Result) string {
+// steps shows a chain, with each step's P and C.
+func steps(chain search.Chain) string {
 	var out strings.Builder
 	write := func(p, c, text string) {
 		for line := range strings.Lines(strings.Trim(text, "\r\n")) {
@@ -18,7 +18,6 @@ func Solution(result search.Result) string {
 			p, c = "", ""
 		}
 	}
-	chain := result.Chain
 	if chain.Prelude != "" {
 		write("", "", "First turn:\n"+strings.TrimSpace(chain.Prelude))
 		out.WriteString("\n")
@@ -36,8 +35,18 @@ func Solution(result search.Result) string {
 			write("", "", "  (corrected; the model wrote: "+strings.TrimSpace(step.Miscalculated)+")")
 		}
 	}
+	if chain.Interrupted != "" {
+		write("", "", fmt.Sprintf("  (stopped in a %s, and asked for its answer)", chain.Interrupted))
+	}
 	write("", "", chain.Closing)
+	return out.String()
+}
 
+// Solution shows the chain that gave a result's answer, step by step, and its cost.
+func Solution(result search.Result) string {
+	var out strings.Builder
+	chain := result.Chain
+	out.WriteString(steps(chain))
 	switch {
 	case result.Status == search.Answered:
 		fmt.Fprintf(&out, "\nAnswer    %s  (score %.2f)\n", Plain(string(result.Answer)), chain.Score)
@@ -80,7 +89,7 @@ func Summary(s run.Summary) string {
 	if asAsked := adherence(s.Adherence); asAsked != "" {
 		text += "Language  as asked for: " + asAsked + "\n"
 	}
-	return text + cost(s.Cost) + languageTable(s)
+	return text + cost(s.Cost) + languageTable(s) + categoryLines(s.Categories)
 }
 
 func cost(c search.Cost) string {

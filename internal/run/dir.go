@@ -83,13 +83,17 @@ func (r *Run) file(name string) string { return filepath.Join(r.path, name) }
 // A Dir is a run directory, locked for this process.
 type Dir struct {
 	Run
-	lock   *flock.Flock
-	intact int64 // the length of results.jsonl without a torn last line
+	lock     *flock.Flock
+	outgrown []Result // see outgrownFile
+	intact   int64    // the length of results.jsonl without a torn last line
 }
 
 // Open locks a directory for an experiment. It must be missing, empty, or hold a run
 // of the same experiment. Open changes nothing in it but the lock.
-func Open(path string, experiment Experiment) (*Dir, error) {
+func Open(path string, experiment Experiment) (*Dir, error) { return open(path, experiment, nil) }
+
+// open is [Open], except that given the experiment's questions it grows a smaller run to them.
+func open(path string, experiment Experiment, questions []dataset.Question) (*Dir, error) {
 	if err := checkOurs(path); err != nil {
 		return nil, err
 	}
@@ -99,7 +103,7 @@ func Open(path string, experiment Experiment) (*Dir, error) {
 	}
 	experiment.Settings = experiment.used()
 	d := &Dir{Run: Run{path: path, manifest: manifest{Format: formatVersion, Experiment: experiment}}, lock: lock}
-	if err := d.load(); err != nil {
+	if err := d.load(questions); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
@@ -135,7 +139,7 @@ func checkOurs(path string) error {
 	return nil
 }
 
-func (d *Dir) load() error {
+func (d *Dir) load(questions []dataset.Question) error {
 	stored, err := readManifest(d.file(manifestFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -146,13 +150,27 @@ func (d *Dir) load() error {
 		return badinput.Errorf("%s is %s, and this run is %s; give each --shard its own --out, and join them with stepbeam merge",
 			d.path, stored.Extent(), d.manifest.Extent())
 	}
-	if found := differences(stored.Experiment, d.manifest.Experiment, "%s was %s and is now %s"); len(found) > 0 {
-		return badinput.Errorf("%s holds another run: %s. Repeat its settings to resume it, or choose another --out",
-			d.path, strings.Join(found, "; "))
+	now := d.manifest.Experiment
+	refuse := func(why string) error {
+		return badinput.Errorf("%s holds another run: %s. Repeat its settings to resume it, or choose another --out", d.path, why)
+	}
+	if found := differences(stored.Experiment, now.shrunkTo(stored.Experiment, questions), "%s was %s and is now %s"); len(found) > 0 {
+		return refuse(strings.Join(found, "; "))
 	}
 	d.manifest = stored
-	d.Results, d.intact, err = readResults(d.file(resultsFile))
-	return err
+	if d.outgrown, _, err = readResults(d.file(outgrownFile)); err != nil {
+		return err
+	}
+	if d.Results, d.intact, err = readResults(d.file(resultsFile)); err != nil || now.Fingerprint() == stored.Fingerprint() {
+		return err
+	}
+	if d.Results, err = among(d.Results, questions); err == nil {
+		d.outgrown, err = among(d.outgrown, questions)
+	}
+	if err != nil {
+		return refuse(err.Error())
+	}
+	return d.grow(now)
 }
 
 // begin records the run's starts, and readies the directory for results.
@@ -202,7 +220,7 @@ func replaceFile(path string, data []byte) error {
 }
 
 // unfinishedNames are those of [replaceFile] for the files that only the lock's holder writes.
-var unfinishedNames = regexp.MustCompile(`^\.(run\.json|results\.jsonl|.+\.json\.zst)\d+$`)
+var unfinishedNames = regexp.MustCompile(`^\.(run\.json|(results|outgrown)\.jsonl|.+\.json\.zst)\d+$`)
 
 // removeUnfinished deletes what killed starts were writing. What it cannot delete only takes up space.
 func (d *Dir) removeUnfinished() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,7 +38,7 @@ func (d *Dir) solveRemaining(ctx context.Context, p Plan, e Evaluation) error {
 		defer progress.Close()
 		tell = progress.Add
 	}
-	someFit := len(d.Results) > 0 // a run that has begun cannot change its context
+	someFit := len(d.Results)+len(d.outgrown) > 0 // a run that has begun cannot change its context
 	if !someFit {
 		var err error
 		if someFit, err = e.checkFit(ctx, d.Experiment(), p.ofAllShards()); badinput.Is(err) {
@@ -49,7 +50,8 @@ func (d *Dir) solveRemaining(ctx context.Context, p Plan, e Evaluation) error {
 	if err := d.begin(append(d.manifest.Environments, e.Environment)); err != nil {
 		return err
 	}
-	earlier, start := d.Summary().Cost, time.Now().Add(-e.LoadTime)
+	outgrown := byKey(d.outgrown)
+	earlier, start := SummaryOf(slices.Concat(d.outgrown, d.Results)).Cost, time.Now().Add(-e.LoadTime)
 	var storing sync.Mutex
 	var failed failures
 	var unstored []Result
@@ -72,6 +74,11 @@ func (d *Dir) solveRemaining(ctx context.Context, p Plan, e Evaluation) error {
 		group.Go(func() error {
 			var r Result
 			var t Trace
+			var paid search.Cost
+			e := e
+			if smaller, grows := outgrown[key{q.ID, q.Repeat}]; grows {
+				e.Solver.Earlier, paid = d.recordingOf(smaller)
+			}
 			if err := recovered.Call(func() (err error) { r, t, err = e.solve(ctx, q); return err }); err != nil {
 				if err = fmt.Errorf("question %s: %w", q.ID, err); e.blamesSetup(ctx, err) {
 					return err
@@ -81,6 +88,7 @@ func (d *Dir) solveRemaining(ctx context.Context, p Plan, e Evaluation) error {
 				failed.add(q, err)
 				return nil
 			}
+			r.Cost.Add(paid)
 			// The trace goes first, so that every result has one.
 			if err := d.writeTrace(r.Trace, t); err != nil {
 				return err
@@ -125,7 +133,7 @@ func (e Evaluation) solve(ctx context.Context, q dataset.Question) (Result, Trac
 		return Result{}, t, err
 	}
 	r := Result{
-		ID: q.ID, Repeat: q.Repeat, Lang: q.Lang, Record: q.Number, Question: q.Text, Options: q.Options, Gold: q.Gold,
+		ID: q.ID, Repeat: q.Repeat, Lang: q.Lang, Record: q.Number, Question: q.Text, Options: q.Options, Gold: q.Gold, Type: q.Type, Category: q.Category,
 		Cost: solved.Cost, Health: Examine(t.Rounds, solved), Trace: traceName(q),
 	}
 	if tooLong {

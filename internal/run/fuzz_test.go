@@ -126,7 +126,7 @@ func checkReports(t *testing.T, runs []*run.Run) {
 	if testkit.Refused(t, err) {
 		return
 	}
-	if _, err := page.HTML(t.Context(), compared); testkit.Refused(t, err) {
+	if _, err := page.HTML(t.Context(), compared, nil); testkit.Refused(t, err) {
 		return
 	}
 	if _, err := json.Marshal(compared); err != nil {

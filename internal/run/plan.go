@@ -65,10 +65,10 @@ func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
 	return all
 }
 
-// Evaluate starts or resumes a plan in a directory. It calls load only if questions remain.
+// Evaluate starts or resumes a plan in a directory, or grows a smaller run there. It calls load only if questions remain.
 // Once the directory is open it returns the run, even with an error.
 func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context) (Evaluation, error)) (*Run, error) {
-	d, err := Open(dir, p.Experiment)
+	d, err := open(dir, p.Experiment, Deal(p.Experiment.Shard, Repeated(p.Data.Questions, p.Experiment.Repeats)))
 	if err != nil {
 		return nil, err
 	}
@@ -91,5 +91,8 @@ func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context
 	if env.Data = p.Data.Path; len(p.Data.Paths) > 1 {
 		env.DataFiles = p.Data.Paths
 	}
-	return &d.Run, d.solveRemaining(ctx, p, e)
+	if err := d.solveRemaining(ctx, p, e); err != nil {
+		return &d.Run, err
+	}
+	return &d.Run, d.dropOutgrown()
 }

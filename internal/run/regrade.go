@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -44,8 +45,8 @@ func (d *Dir) Regrade(ctx context.Context, from *Run, reader *task.Reader) (unco
 		if err != nil {
 			return 0, err
 		}
-		if reader.Kind.Type != from.manifest.Answer.Type {
-			t.Chains = nil // their answers were read as another type
+		if reader.Kind.Type != from.manifest.Answer.Type || reader.Kind.Type == answer.Mixed {
+			t.Chains = nil // their answers may have been read as another type
 		}
 		solved, err := search.Replay(ctx, reader.WithoutPrompts(r.AsAsked()), d.manifest.Settings, search.Recording{Rounds: t.Rounds, Chains: t.Chains, OtherScorer: d.manifest.Scorer != ""})
 		if err != nil {

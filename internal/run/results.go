@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 
+	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
@@ -24,7 +25,9 @@ type Result struct {
 	Record   int           `json:"record,omitempty"` // its number among its language's in the data
 	Question string        `json:"question"`
 	Options  []string      `json:"options,omitempty"`
-	Gold     string        `json:"gold"` // "" where the data gives none
+	Gold     string        `json:"gold"`           // "" where the data gives none
+	Type     answer.Type   `json:"type,omitempty"` // of the gold, where the run's are mixed
+	Category string        `json:"category,omitempty"`
 	Answer   search.Answer `json:"answer"`
 	Correct  *bool         `json:"correct"` // nil without a gold
 	Status   search.Status `json:"status"`
@@ -48,7 +51,7 @@ type Result struct {
 
 // AsAsked returns the question that the result answers.
 func (r Result) AsAsked() dataset.Question {
-	return dataset.Question{ID: r.ID, Text: r.Question, Options: r.Options, Gold: r.Gold, Lang: r.Lang, Repeat: r.Repeat}
+	return dataset.Question{ID: r.ID, Text: r.Question, Options: r.Options, Gold: r.Gold, Type: r.Type, Category: r.Category, Lang: r.Lang, Repeat: r.Repeat}
 }
 
 // InDataOrder compares results by their questions' places in the data.

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/search"
@@ -80,6 +81,17 @@ func (r *Run) WriteScores(s Scores) error {
 		return err
 	}
 	return replaceFile(path, data)
+}
+
+// DropScores deletes those that the run keeps by any scorer of a name.
+func (r *Run) DropScores(scorer string) (err error) {
+	entries, _ := os.ReadDir(r.file(scoresFolder)) // most runs have none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), scorer+"-") {
+			err = errors.Join(err, os.Remove(filepath.Join(r.file(scoresFolder), entry.Name())))
+		}
+	}
+	return err
 }
 
 // ReadScores returns the sound ones that are kept with the run, by their files' names, and an error for the others.

@@ -20,9 +20,10 @@ type Summary struct {
 	Counts
 	Statuses map[search.Status]int `json:"statuses"`
 	ByLanguage
-	Cost     search.Cost `json:"cost"`
-	OldCosts int         `json:"old_costs,omitzero"` // results that were stored with no charge
-	Warnings []string    `json:"warnings"`
+	Categories []CategorySummary `json:"categories,omitempty"`
+	Cost       search.Cost       `json:"cost"`
+	OldCosts   int               `json:"old_costs,omitzero"` // results that were stored with no charge
+	Warnings   []string          `json:"warnings"`
 }
 
 // Counts are those of some results. Each repeat of a question counts.
@@ -52,14 +53,14 @@ func (c *Counts) Add(result Result) {
 	c.Adherence.add(result.Adherence)
 }
 
-// SummaryOf sums up results that need not be of one run. It has no task or method, and its seconds mean nothing.
+// SummaryOf sums up results that need not be of one run. It has no task or method, and unless they are its seconds mean nothing.
 func SummaryOf(results []Result) Summary { return (&Run{Results: results}).Summary() }
 
 // Summary sums up the results so far.
 func (r *Run) Summary() Summary {
 	s := Summary{
 		Task: r.manifest.Task, Method: r.manifest.Method, Repeats: max(1, r.manifest.Repeats), Shard: r.manifest.Shard,
-		Counts: count(r.Results), ByLanguage: byLanguage(r.Results), Statuses: map[search.Status]int{},
+		Counts: count(r.Results), ByLanguage: byLanguage(r.Results), Categories: byCategory(r.Results), Statuses: map[search.Status]int{},
 	}
 	for _, status := range Statuses {
 		s.Statuses[status] = 0

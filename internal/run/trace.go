@@ -32,7 +32,7 @@ type Trace struct {
 // conclude records the chains that a question's answer was picked from.
 func (t *Trace) conclude(ctx context.Context, solved search.Result, q dataset.Question, reader *task.Reader) error {
 	t.Chains, t.Chosen, t.Equivalents = solved.Chains, solved.Chain.ID, nil
-	if !reader.Kind.Symbolic(q.Options) {
+	if !reader.Kind.Of(q.Type).Symbolic(q.Options) {
 		return nil
 	}
 	for _, c := range t.Chains {
@@ -47,7 +47,7 @@ func (t *Trace) conclude(ctx context.Context, solved search.Result, q dataset.Qu
 
 // IsGold grades the answer of one of the chains in a result's trace.
 func (r *Run) IsGold(result Result, t Trace, given search.Answer) bool {
-	return given != "" && (slices.Contains(t.Equivalents, given) || r.manifest.Answer.Rule(result.Options).Equal(string(given), result.Gold))
+	return given != "" && (slices.Contains(t.Equivalents, given) || r.manifest.Answer.IsGold(result.Type, result.Options, string(given), result.Gold))
 }
 
 // traceName comes from the question's place in its data, since an id may be any text.

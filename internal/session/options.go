@@ -110,6 +110,8 @@ var ownOptions = []Option{
 		Help: "the `NAME` of the options' column, or one for each option, as in A,B,C,D (default options)"},
 	{Name: "context-column", Group: Columns, Kind: Text, Field: func(o *Options) any { return &o.Columns.Context },
 		Help: "the `NAME` of a column to put before each question, or several, or none (default: those named context, passage and the like)"},
+	{Name: "category-column", Group: Columns, Kind: Text, Field: func(o *Options) any { return &o.Columns.Category },
+		Help: "the `NAME` of a column to break accuracy down by (default category)"},
 	{Name: "labels-column", Group: Columns, Kind: Text, Field: func(o *Options) any { return &o.Columns.Labels },
 		Help: "the `NAME` of a column of the options' labels, if each answer is one of those"},
 	{Name: "answer-is", Group: Columns, Field: func(o *Options) any { return &o.Columns.AnswerIs },

@@ -27,7 +27,7 @@ func TestAGoldWithTwoReadingsIsSettledOrRefused(t *testing.T) {
 		{rows: "a;2.125;\nb;1,000,000;", want: "[2.125 1000000]"},
 		{rows: "a;2,125;", lang: "en", want: "[2125]"},
 		{rows: "a;2,125;", lang: "de", want: "2,1250"},
-		{rows: "a;2,125;\nb;Paris;", want: "[2,125 Paris]"},
+		{rows: "a;Route 2,125;\nb;Paris;", want: "[Route 2,125 Paris]"},
 
 		{rows: "a;03/04/2021;", want: "--answer-type date"},
 		{rows: "a;03/04/2021;\nb;12/25/2021;", want: "[03/04/2021 12/25/2021]"},

@@ -77,7 +77,7 @@ func (t *Task) ReadIn(files []dataset.File, langs []string) (dataset.Dataset, er
 		return data, err
 	}
 	for _, q := range dropped {
-		if _, sure := q.HasPlaceholder(); !sure && t.Answer.Type == answer.Texts { // the other golds leave it in doubt
+		if _, sure := q.HasPlaceholder(); !sure && (t.Answer.Type == answer.Texts || t.Answer.Type == answer.Mixed && q.Type != answer.Numbers) { // the other golds leave it in doubt
 			return data, data.Errorf(q, "%q may be the answer, or mean that there is none; give --answer-type text if it is the answer, or else empty the cell", q.Gold)
 		}
 	}
@@ -113,7 +113,7 @@ func (t *Task) Translate(data *dataset.Dataset, name string) error {
 
 // goldsAgree takes a translation's gold in English or, as it may have been copied, in the question's language.
 func (t *Task) goldsAgree(q, english dataset.Question) bool {
-	isText := t.Answer.Type == answer.Texts || t.Answer.Type == answer.Math || len(q.Options) > 0 && t.Answer.Type != answer.Letters
+	isText := t.Answer.Type == answer.Texts || t.Answer.Type == answer.Mixed || t.Answer.Type == answer.Math || len(q.Options) > 0 && t.Answer.Type != answer.Letters
 	if q.Gold == "" || english.Gold == "" || isText {
 		return true
 	}
@@ -131,7 +131,7 @@ func (t *Task) goldsAgree(q, english dataset.Question) bool {
 // the inference of a type. It returns their questions as the file has them.
 func (t *Task) dropPlaceholders(questions []dataset.Question) (dropped []dataset.Question) {
 	for i, q := range questions {
-		if has, sure := q.HasPlaceholder(); sure || has && t.Answer.Type != answer.Texts {
+		if has, sure := q.HasPlaceholder(); sure || has && t.Answer.Type != answer.Texts && q.Type != answer.Texts {
 			dropped, questions[i].Gold = append(dropped, q), ""
 		}
 	}

@@ -37,7 +37,8 @@ func TestAUsersAnswersGetTheirTypeAndItsExamples(t *testing.T) {
 		{"a,Yes,\nb,FALSE,", "builtin/strategyqa.yaml", answer.YesNo, []string{"yes", "no"}},
 		{"a,b,red | blue\nb,Red,red | blue", "builtin/csqa.yaml", answer.Letters, []string{"B", "A"}},
 		{"a,2021-05-01,", "builtin/date.yaml", answer.Dates, []string{"05/01/2021"}},
-		{"a,Paris,\nb,12,", "fallback/text.yaml", answer.Texts, []string{"Paris", "12"}},
+		{"a,Paris,\nb,Rome,", "fallback/text.yaml", answer.Texts, []string{"Paris", "Rome"}},
+		{"a,Paris,\nb,12,", "fallback/mixed.yaml", answer.Mixed, []string{"Paris", "12"}},
 	} {
 		task := load(t, "custom")
 		data, err := task.Read(save(t, "q.csv", "question,answer,options\n"+c.rows))
@@ -202,9 +203,9 @@ func TestGoldsAreReadInTheirLanguage(t *testing.T) {
 		{"de", "WAHR|FALSCH", answer.YesNo, "yes|no"},
 		{"es", "Si|No", answer.YesNo, "yes|no"},
 		{"de", "A|F", answer.Letters, "A|F"},
-		{"de", "ja|Paris", answer.Texts, "ja|Paris"},
+		{"de", "ja|Paris", answer.Mixed, "yes|Paris"},
 		{"de", "2,5|2.5|-0,125|1.234,5|1.000.000|12 000|2,1250|1,200.50", answer.Numbers, "2.5|2.5|-0.125|1234.5|1000000|12000|2.125|1200.5"},
-		{"de", "2,5|1.200|viele", answer.Texts, "2,5|1.200|viele"},
+		{"de", "2,5|1,5 km|Route 1,5", answer.Mixed, "2.5|1.5 km|Route 1,5"},
 		{"zh", "2,125|2.125", answer.Numbers, "2125|2.125"},
 	} {
 		task := load(t, "custom")

@@ -18,6 +18,8 @@ var fallbacks = map[answer.Type]string{
 	answer.Math:    "fallback/math.yaml",
 
 	answer.YesNoMaybe: "builtin/xnli.yaml",
+	answer.Quantities: "fallback/mixed.yaml",
+	answer.Mixed:      "fallback/mixed.yaml",
 }
 
 // translatedLenders are the files whose examples serve --shots for a task that lacks its own.

@@ -46,6 +46,8 @@ var (
 	decimalComma = regexp.MustCompile(`^-?(?:[\d.]+,(?:\d\d?|\d{4,})|0,\d+)$`)
 )
 
+const noNumberInEnglish = "the answer %.40s is no number in English; write a decimal point, state the questions' language, as in --lang de, or give --answer-type text"
+
 // refuseDecimalCommas is for data with no language, whose numbers would otherwise be taken for texts.
 func refuseDecimalCommas(questions []dataset.Question, errorf errorAt) error {
 	if slices.ContainsFunc(questions, func(q dataset.Question) bool { return len(q.Options) == 0 && !onlyFigures.MatchString(q.Gold) }) {
@@ -53,7 +55,7 @@ func refuseDecimalCommas(questions []dataset.Question, errorf errorAt) error {
 	}
 	for _, q := range questions {
 		if len(q.Options) == 0 && decimalComma.MatchString(q.Gold) {
-			return errorf(q, "the answer %.40s is no number in English; write a decimal point, state the questions' language, as in --lang de, or give --answer-type text", q.Gold)
+			return errorf(q, noNumberInEnglish, q.Gold)
 		}
 	}
 	return nil
@@ -70,6 +72,9 @@ func inEnglish(q dataset.Question) string {
 }
 
 func (t *Task) readGold(q dataset.Question) (gold string, ok bool) {
+	if t.Answer.Type == answer.Mixed {
+		return t.readAlternatives(q)
+	}
 	return t.Answer.RuleIn(q.Options, q.Lang).FromGold(q.Gold)
 }
 
@@ -79,21 +84,18 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 		questions[i].Gold = dataset.FinalAnswer(q.Gold)
 	}
 	if t.Answer.Type == "" {
-		var doubt string
-		t.Answer.Type, doubt = answer.Infer(func(yield func(string, []string) bool) {
-			for _, q := range questions {
-				if !yield(inEnglish(q), q.Options) {
-					return
-				}
-			}
-		})
-		if t.Answer.Type != "" {
-			notes = append(notes, fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", t.Answer.Type))
-		} else if doubt != "" {
-			return nil, badinput.Errorf("%s", doubt)
+		if notes, err = t.inferType(questions); err != nil {
+			return nil, err
 		}
-		if doubt != "" {
-			notes = append(notes, doubt)
+	}
+	if t.Answer.Type == answer.Mixed {
+		more, err := t.typeEach(questions, errorf)
+		if notes = append(notes, more...); err != nil {
+			return nil, err
+		}
+	} else {
+		for i := range questions {
+			questions[i].Type = ""
 		}
 	}
 	var doubtful dataset.Question // whose gold the others leave in doubt
@@ -102,6 +104,10 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 		doubtful, err = chooseLetterOrText(questions)
 	case answer.Numbers, answer.Math:
 		doubtful, err = dataset.AmbiguousMark(questions)
+	case answer.Mixed:
+		if doubtful, err = chooseLetterOrText(questions); err == nil {
+			doubtful, err = dataset.AmbiguousMark(questions)
+		}
 	}
 	if err != nil {
 		return nil, errorf(doubtful, "%w", err)
@@ -112,14 +118,14 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 			continue
 		}
 		if q.Choice > 0 {
-			if t.Answer.Type != answer.Letters {
+			if t.Answer.Of(q.Type).Type != answer.Letters {
 				questions[i].Gold = q.Options[q.Choice-1]
 			}
 			continue
 		}
 		var ok bool
 		if questions[i].Gold, ok = t.readGold(q); !ok {
-			reason := notAnAnswer(q.Gold, t.Answer.Type, q.Options)
+			reason := notAnAnswer(q.Gold, t.Answer.Of(q.Type).Type, q.Options)
 			if q.MayBeIndex() {
 				reason += "\n" + stateTheBase
 			}
@@ -128,6 +134,34 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 	}
 	if mayBeIndexes {
 		return nil, errorf(textOrIndex, "the answer %s is one option's text and another's number, and no other answer shows which is meant; if it is the text, give --answer-is text; %s", textOrIndex.Gold, stateTheBase)
+	}
+	return notes, nil
+}
+
+// inferType sets the type that the file states or that suits all its golds, and otherwise has each go by its own.
+func (t *Task) inferType(questions []dataset.Question) (notes []string, _ error) {
+	inferred, doubt := answer.Infer(func(yield func(string, []string) bool) {
+		for _, q := range questions {
+			if !yield(inEnglish(q), q.Options) {
+				return
+			}
+		}
+	})
+	stated := statedType(questions)
+	switch hasAlternatives := func(q dataset.Question) bool { all, _ := answer.Alternatives(q.Gold); return len(all) > 1 }; {
+	case stated != "" && !slices.ContainsFunc(questions, hasAlternatives):
+		t.Answer.Type = stated
+		return nil, nil
+	case stated != "" || isMixed(questions, inferred):
+		inferred, doubt = answer.Mixed, ""
+	case inferred == "" && doubt != "":
+		return nil, badinput.Errorf("%s", doubt)
+	case inferred == "":
+		return nil, nil
+	}
+	t.Answer.Type, notes = inferred, []string{fmt.Sprintf("inferred the answer type %s; --answer-type overrides it", inferred)}
+	if doubt != "" {
+		notes = append(notes, doubt)
 	}
 	return notes, nil
 }
@@ -144,7 +178,7 @@ func chooseLetterOrText(questions []dataset.Question) (dataset.Question, error) 
 	}
 	for i := range questions {
 		q := &questions[i]
-		if q.Choice > 0 {
+		if q.Choice > 0 || q.Type != "" && q.Type != answer.Letters {
 			continue
 		}
 		letter, text := -1, textIndex(q)

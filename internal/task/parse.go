@@ -135,5 +135,6 @@ func keysOf(shape reflect.Type) map[string]reflect.Type {
 			keys[cmp.Or(field.Tag.Get("yaml"), strings.ToLower(field.Name))] = field.Type
 		}
 	}
+	delete(keys, "-") // which the file cannot set
 	return keys
 }

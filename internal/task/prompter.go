@@ -149,7 +149,7 @@ func (p *Prompter) Problem(q dataset.Question) search.Problem {
 	}
 	problem.Prompts, problem.Opening = []engine.Prompt{p.solver.prompt(question, "")}, p.opening
 	problem.Direct.Prompts = []engine.Prompt{p.direct.prompt(question, "")}
-	if p.Kind.Type == answer.Letters && len(q.Options) > 0 {
+	if p.hasLetters() && len(q.Options) > 0 {
 		choices := make([]search.Choice, len(q.Options))
 		for i := range choices {
 			choices[i] = search.Choice{Label: strings.ToLower(answer.Letter(i)), Answer: search.Answer(answer.Letter(i))}
@@ -169,10 +169,15 @@ func (p *Prompter) shownToJudge(c search.Chain) string {
 	return thought.Unmarked(c.Text())
 }
 
+// hasLetters reports whether any options are shown, and chosen, by their letters.
+func (p *Prompter) hasLetters() bool {
+	return p.Kind.Type == answer.Letters || p.Kind.Type == answer.Mixed
+}
+
 // worded returns a question with its options.
 func (p *Prompter) worded(question string, options []string) string {
 	text := strings.TrimSpace(question)
-	if p.Kind.Type == answer.Letters {
+	if p.hasLetters() {
 		text += optionLines(options)
 	} else if len(options) > 0 {
 		text += "\nOptions: " + strings.Join(options, "; ")
@@ -182,7 +187,8 @@ func (p *Prompter) worded(question string, options []string) string {
 
 // stated returns an example's answer as the model is to write it.
 func (p *Prompter) stated(e example) string {
-	if letter, ok := p.Kind.Rule(e.Options).FromGold(e.Answer); ok && p.Kind.Type == answer.Letters {
+	lettered := p.Kind.Type == answer.Letters || p.hasLetters() && len(e.Options) > 0
+	if letter, ok := (answer.Kind{Type: answer.Letters}).Rule(e.Options).FromGold(e.Answer); ok && lettered {
 		return label(letter)
 	}
 	return strings.TrimSpace(e.Answer)

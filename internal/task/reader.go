@@ -38,7 +38,7 @@ func NewReader(kind answer.Kind, style search.Style) (*Reader, error) {
 
 // Start starts the sandbox if the style or the type of answer needs one.
 func (r *Reader) Start(ctx context.Context, unconfined bool) (err error) {
-	if r.Kind.Type == answer.Math || !r.layout.isProgram() {
+	if r.Kind.NeedsAlgebra() || !r.layout.isProgram() {
 		return r.StartComparing(ctx, unconfined)
 	}
 	r.sandbox, err = sandbox.Start(ctx, sandbox.Options{Unconfined: unconfined})
@@ -47,7 +47,7 @@ func (r *Reader) Start(ctx context.Context, unconfined bool) (err error) {
 
 // StartComparing is [Reader.Start] for where no program will be run.
 func (r *Reader) StartComparing(ctx context.Context, unconfined bool) error {
-	if r.Kind.Type != answer.Math {
+	if !r.Kind.NeedsAlgebra() {
 		return nil
 	}
 	box, err := sandbox.Start(ctx, sandbox.Options{Unconfined: unconfined})
@@ -79,17 +79,20 @@ func (r *Reader) Close() error {
 // WithoutPrompts returns a question's problem without its prompts, which is all that [search.Replay] needs.
 func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	native := languageOf(q)
-	starts := r.Plan.starts(native)
+	starts, kind := r.Plan.starts(native), r.Kind.Of(q.Type)
 	// A model may keep to the question's language, whatever it was asked.
 	ruleOf := func(start int) answer.Rule {
-		return r.Kind.RuleIn(q.Options, starts[start], native)
+		return kind.RuleIn(q.Options, starts[start], native)
 	}
 	equal := func(_ context.Context, a, b search.Answer) (bool, error) {
 		return ruleOf(0).Equal(string(a), string(b)), nil
 	}
 	concludes := func(line string) bool { return answer.Concludes(line, starts[0], native) }
-	if r.Kind.Symbolic(q.Options) {
-		equal, concludes = r.agree, answer.Boxes
+	if kind.Symbolic(q.Options) {
+		equal = r.agree
+	}
+	if r.Kind.Symbolic(q.Options) { // among mixed answers, the prompt asks for no box
+		concludes = answer.Boxes
 	}
 	lead := directLead
 	problem := search.Problem{

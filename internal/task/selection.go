@@ -86,6 +86,9 @@ func (t *Task) ReadFiles(ctx context.Context, s Selection) (data dataset.Dataset
 		}
 	}
 	spec.Columns = spec.Columns.Recorded(data)
+	if spec.IsTable() {
+		log.Print(t.describe(data))
+	}
 	logEach(data.Notes)
 	return data, nil
 }

@@ -47,7 +47,7 @@ func (t *Task) reordered(q dataset.Question, order []int) dataset.Question {
 		}
 		return arranged
 	}
-	if place := slices.IndexFunc(order, func(i int) bool { return answer.Letter(i) == q.Gold }); place >= 0 && t.Answer.Type == answer.Letters {
+	if place := slices.IndexFunc(order, func(i int) bool { return answer.Letter(i) == q.Gold }); place >= 0 && t.Answer.Of(q.Type).Type == answer.Letters {
 		q.Gold = answer.Letter(place)
 	}
 	english := arrange(q.EnglishOptions)
@@ -137,7 +137,7 @@ func (t *Task) fixedPlaceWarning(data dataset.Dataset) []string {
 			continue
 		}
 		own := slices.Index(q.Options, q.Gold)
-		if t.Answer.Type == answer.Letters {
+		if t.Answer.Of(q.Type).Type == answer.Letters {
 			own = int(q.Gold[0] - 'A')
 		}
 		if own < 0 || count > 0 && own != place {

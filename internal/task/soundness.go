@@ -18,11 +18,12 @@ var (
 
 // addChecks gives a problem the checks that need no model.
 func (r *Reader) addChecks(problem *search.Problem, q dataset.Question) {
+	own := r.Kind.Of(q.Type).Type
 	// Other languages write numbers in ways that the calculator would misread, and dates and parts of LaTeX look like sums.
-	if r.Style == search.CoT && languageOf(q) == language.English && r.Kind.Type != answer.Dates && r.Kind.Type != answer.Math {
+	if r.Style == search.CoT && languageOf(q) == language.English && own != answer.Dates && own != answer.Math {
 		problem.Correct = answer.CorrectArithmetic
 	}
-	if r.Kind.Type == answer.Numbers {
+	if own == answer.Numbers || own == answer.Mixed {
 		problem.Plausible = func(given search.Answer) bool { return suits(string(given), q.Text) }
 	}
 }

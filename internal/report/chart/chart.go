@@ -45,19 +45,22 @@ const (
 type Series struct {
 	Name   string  `json:"name"` // "" keeps it out of the legend
 	Shape  Shape   `json:"shape"`
-	Colour int     `json:"colour"` // an index into the palette
+	Colour int     `json:"colour"`           // an index into the palette
+	Mark   int     `json:"-"`                // tells dots apart in an image, which has no labels
+	Joined bool    `json:"joined,omitempty"` // dots on a line, with a band for their intervals
 	Hollow bool    `json:"hollow,omitempty"`
 	Points []Point `json:"points"`
 }
 
 // A Point has an interval, a label and a tip only among dots.
 type Point struct {
-	X     float64 `json:"x"`
-	Y     float64 `json:"y"`
-	Low   float64 `json:"low,omitempty"`
-	High  float64 `json:"high,omitempty"`
-	Label string  `json:"label,omitempty"`
-	Tip   string  `json:"tip,omitempty"`
+	X     float64   `json:"x"`
+	Y     float64   `json:"y"`
+	Low   float64   `json:"low,omitempty"`
+	High  float64   `json:"high,omitempty"`
+	Seeds []float64 `json:"seeds,omitempty"` // each one's Y, where there are several
+	Label string    `json:"label,omitempty"`
+	Tip   string    `json:"tip,omitempty"`
 }
 
 // The palette's first colours. The page's style sheet has them in the same order.
@@ -89,6 +92,9 @@ func pointsAxis(label string, series ...Series) Axis {
 		for _, p := range s.Points {
 			if low, high = min(low, p.Y), max(high, p.Y); s.Shape == dots {
 				low, high = min(low, p.Low), max(high, p.High)
+			}
+			for _, seed := range p.Seeds {
+				low, high = min(low, seed), max(high, seed)
 			}
 		}
 	}

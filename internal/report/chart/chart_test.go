@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image/png"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -40,7 +41,7 @@ func TestEveryPlotIsMadeAndHoldsItsPoints(t *testing.T) {
 				}
 			}
 		}
-		if _, err := c.Image(SVG); err != nil {
+		if _, err := c.Image(PDF); err != nil {
 			t.Errorf("%s: %v", c.Name, err)
 		}
 	}
@@ -52,8 +53,26 @@ func TestEveryPlotIsMadeAndHoldsItsPoints(t *testing.T) {
 
 func TestTheFrontierJoinsOnlyTheUnbeaten(t *testing.T) {
 	c := chartsOf(t, testrun.Marked(search.Greedy, 100, "1000"), testrun.Marked(search.SelfConsistency, 900, "1110"), testrun.Marked(search.Beam, 5000, "1100"))[0]
-	if got, want := c.Series[0].Points, []Point{{X: 100, Y: 25}, {X: 900, Y: 75}}; !slices.Equal(got, want) || len(c.Series) != 4 {
+	if got, want := c.Series[0].Points, []Point{{X: 100, Y: 25}, {X: 900, Y: 75}}; !reflect.DeepEqual(got, want) || len(c.Series) != 4 {
 		t.Errorf("got %v of %d series, want %v", got, len(c.Series), want)
+	}
+}
+
+func TestAMethodsBudgetsAreJoinedAndItsSeedsShow(t *testing.T) {
+	vote := func(samples int, seed uint64, temperature float64, marks string) *testrun.Draft {
+		return testrun.Marked(search.SelfConsistency, 100*samples, marks).With(func(d *testrun.Draft) { d.Samples, d.Seed, d.Temperature = samples, seed, temperature })
+	}
+	c := chartsOf(t, vote(8, 0, 0.5, "1110"), vote(2, 0, 0.5, "1000"), vote(2, 1, 0.5, "1100"), vote(4, 0, 1, "1100"))[0]
+	joined, apart := c.Series[1], c.Series[2]
+	if joined.Name != "self-consistency temperature=0.5" || !joined.Joined || len(joined.Points) != 2 || !slices.Equal(joined.Points[0].Seeds, []float64{25, 50}) {
+		t.Errorf("got %+v", joined)
+	}
+	if apart.Joined || apart.Mark == joined.Mark {
+		t.Errorf("another temperature gives %+v", apart)
+	}
+	pdf, err := c.Image(PDF)
+	if sealed := Seal("a.pdf", pdf); err != nil || !bytes.HasPrefix(sealed, []byte("%PDF-")) || !bytes.Contains(sealed, []byte("/FontFile")) || !IsSealed("a.pdf", sealed) {
+		t.Errorf("%v, or the PDF lacks its font or its seal", err)
 	}
 }
 
@@ -89,7 +108,7 @@ func TestHostileTextStaysTextInImages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if size, err := png.DecodeConfig(bytes.NewReader(image)); err != nil || size.Height != 600 || size.Width > 4000 {
+	if size, err := png.DecodeConfig(bytes.NewReader(image)); err != nil || size.Width != 990 || size.Height > 2000 {
 		t.Errorf("%v, with a size of %d by %d", err, size.Width, size.Height)
 	}
 }

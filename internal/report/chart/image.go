@@ -2,20 +2,18 @@ package chart
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/binary"
-	"fmt"
-	"hash/crc32"
 	"image/color"
-	"path/filepath"
-	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/stepbeam/stepbeam/internal/report"
@@ -28,67 +26,76 @@ type Format string
 const (
 	SVG Format = "svg"
 	PNG Format = "png"
+	PDF Format = "pdf" // with no title, since a paper gives it a caption
 )
 
-// Blue and orange, which also mean right and wrong, differ for the colour-blind too.
-var palette = []color.NRGBA{
-	{0x6b, 0x72, 0x80, 0xff}, {0x1f, 0x6f, 0xc5, 0xff}, {0xc9, 0x5a, 0x0c, 0xff}, {0x0f, 0x86, 0x66, 0xff}, {0x94, 0x4a, 0xb8, 0xff},
-	{0xc2, 0x37, 0x6c, 0xff}, {0x8a, 0x74, 0x00, 0xff}, {0x0b, 0x87, 0xa0, 0xff}, {0x7a, 0x52, 0x3a, 0xff},
-}
-
+// An image is as wide as a column of a two-column paper, so that its letters keep their size there.
 const (
-	plotWidth, plotHeight = 6 * vg.Inch, 4 * vg.Inch
-	margin                = 10 * vg.Length(1)
-	pngDPI                = 150
+	imageWidth, plotHeight = 3.3 * vg.Inch, 2.2 * vg.Inch
+	fontSize, margin       = vg.Length(8), vg.Length(3)
+	keyWidth               = 3 * fontSize
+	pngDPI                 = 300
 )
 
-// Image draws the chart on white, with its legend to the right, where it can cover no data.
+// Image draws the chart on white, with its legend below, where it can cover no data.
 func (c *Chart) Image(format Format) ([]byte, error) {
 	p := plot.New()
-	p.Title.Text, p.Title.Padding = text(c.Subject)+"\n"+text(c.Title), margin
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 0xe0}
 	p.Add(grid)
-
-	legend := plot.NewLegend()
-	legend.Top, legend.Left, legend.Padding, legend.TextStyle.Font.Size = true, true, 3, 10
-	for _, style := range []*draw.TextStyle{
-		&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label, &legend.TextStyle,
-	} {
-		style.Font.Variant = "Sans"
+	for _, style := range []*draw.TextStyle{&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
+		style.Font.Variant, style.Font.Size = "Sans", fontSize
 	}
-	var legendWidth, legendHeight vg.Length
-	for _, s := range c.Series {
-		thumbnail, err := s.addTo(p)
-		if err != nil {
-			return nil, err
-		}
-		if name := text(s.Name); name != "" {
-			legend.Add(name, thumbnail)
-			legendWidth = max(legendWidth, legend.ThumbnailWidth+legend.TextStyle.Width(name)+2*margin)
-			legendHeight += legend.TextStyle.Height(name) + legend.Padding
+	label := p.X.Label.TextStyle
+	label.XAlign, label.YAlign = draw.XLeft, draw.YTop
+	height := plotHeight
+	if format != PDF {
+		p.Title.Text, p.Title.Padding = wrap(c.Subject, label, imageWidth-2*margin)+"\n"+wrap(c.Title, label, imageWidth-2*margin), margin
+		height += label.Height(p.Title.Text)
+	}
+	names, legendHeight := make([]string, len(c.Series)), vg.Length(0)
+	for i, s := range c.Series {
+		if p.Add(s); s.Name != "" {
+			names[i] = wrap(s.Name, label, imageWidth-keyWidth-3*margin)
+			legendHeight += label.Height(names[i]) + margin/2
 		}
 	}
 	c.X.apply(&p.X)
 	c.Y.apply(&p.Y)
 
-	const aboveLegend = 5 * margin
-	width := max(plotWidth, p.Title.TextStyle.Width(p.Title.Text)+2*margin)
-	canvas := format.canvas(width+legendWidth, max(plotHeight, aboveLegend+legendHeight+margin))
+	canvas := format.canvas(imageWidth, height+legendHeight+margin)
 	whole := draw.New(canvas)
 	whole.FillPolygon(color.White, []vg.Point{whole.Min, {X: whole.Max.X}, whole.Max, {Y: whole.Max.Y}})
-	p.Draw(draw.Crop(whole, margin, -legendWidth-margin, margin, -margin))
-	legend.Draw(draw.Crop(whole, width, 0, 0, -aboveLegend))
+	p.Draw(draw.Crop(whole, margin, -2*margin, legendHeight+2*margin, -margin))
+	top := legendHeight + margin
+	for i, s := range c.Series {
+		if s.Name != "" {
+			s.drawKey(whole, vg.Point{X: margin, Y: top - fontSize/2})
+			whole.FillText(label, vg.Point{X: 2*margin + keyWidth, Y: top}, names[i])
+			top -= label.Height(names[i]) + margin/2
+		}
+	}
 	var image bytes.Buffer
 	_, err := canvas.WriteTo(&image)
 	return image.Bytes(), err
 }
 
 func (f Format) canvas(width, height vg.Length) vg.CanvasWriterTo {
-	if f == SVG {
+	switch f {
+	case SVG:
 		return vgsvg.New(width, height)
+	case PDF:
+		return latin1PDF{vgpdf.New(width, height)}
 	}
 	return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pngDPI))}
+}
+
+// A latin1PDF writes text in the encoding of the font that the PDF embeds.
+type latin1PDF struct{ *vgpdf.Canvas }
+
+func (c latin1PDF) FillString(face font.Face, at vg.Point, text string) {
+	encoded, _ := encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // it replaces what would fail
+	c.Canvas.FillString(face, at, strings.ReplaceAll(encoded, "\x1a", "?"))
 }
 
 func (a Axis) apply(to *plot.Axis) {
@@ -96,58 +103,23 @@ func (a Axis) apply(to *plot.Axis) {
 	for _, tick := range a.Ticks {
 		ticks = append(ticks, plot.Tick{Value: tick.Value, Label: text(tick.Label)})
 	}
-	to.Label.Text, to.Min, to.Max, to.Tick.Marker = a.Label, a.Min, a.Max, ticks
+	to.Label.Text, to.Min, to.Max, to.Tick.Marker, to.Tick.Length = a.Label, a.Min, a.Max, ticks, margin
 	if a.Log {
 		to.Scale = plot.LogScale{}
 	}
 }
 
-// points lets the plotters read a series.
-type points []Point
-
-func (p points) Len() int                         { return len(p) }
-func (p points) XY(i int) (x, y float64)          { return p[i].X, p[i].Y }
-func (p points) YError(i int) (low, high float64) { return p[i].Y - p[i].Low, p[i].High - p[i].Y }
-func (p points) Label(i int) string               { return p[i].Label }
-
-func (s Series) addTo(p *plot.Plot) (plot.Thumbnailer, error) {
-	colour, data := palette[s.Colour], points(s.Points)
-	if s.Shape != dots {
-		outline, err := plotter.NewLine(data)
-		if err != nil {
-			return nil, err
-		}
-		if outline.Color = colour; s.Shape == line {
-			outline.Dashes = []vg.Length{4, 3}
+// wrap breaks a label between its words.
+func wrap(label string, style draw.TextStyle, width vg.Length) string {
+	lines := []string{""}
+	for word := range strings.FieldsSeq(text(label)) {
+		if last := &lines[len(lines)-1]; *last == "" || style.Width(*last+" "+word) <= width {
+			*last = strings.TrimSpace(*last + " " + word)
 		} else {
-			colour.A = 0x40
-			outline.FillColor = colour
+			lines = append(lines, word)
 		}
-		p.Add(outline)
-		return outline, nil
 	}
-	bars, err := plotter.NewYErrorBars(data)
-	if err != nil {
-		return nil, err
-	}
-	scatter, err := plotter.NewScatter(data)
-	if err != nil {
-		return nil, err
-	}
-	labels, err := plotter.NewLabels(data)
-	if err != nil {
-		return nil, err
-	}
-	bars.Color, scatter.GlyphStyle = colour, draw.GlyphStyle{Color: colour, Radius: 3.5, Shape: draw.CircleGlyph{}}
-	if s.Hollow {
-		scatter.Shape = draw.RingGlyph{}
-	}
-	labels.Offset = vg.Point{X: 5, Y: 3}
-	for i := range labels.TextStyle {
-		labels.TextStyle[i].Font.Variant, labels.TextStyle[i].Color = "Sans", colour
-	}
-	p.Add(bars, scatter, labels)
-	return scatter, nil
+	return strings.Join(lines, "\n")
 }
 
 // text keeps a label to one line of characters that XML allows, and of a length that an image can hold.
@@ -158,36 +130,4 @@ func text(label string) string {
 		return string(runes[:longest]) + "…"
 	}
 	return label
-}
-
-const pngEnd = 12 // the bytes of the chunk that must come last
-
-// Seal adds a comment to an image, by which [IsSealed] knows the file of that name until it is renamed or edited.
-func Seal(name string, image []byte) []byte {
-	at := len(image) - afterSeal(name)
-	return slices.Concat(image[:at], seal(name, image), image[at:])
-}
-
-// IsSealed reports whether a file is as [Seal] made it.
-func IsSealed(name string, file []byte) bool {
-	end := len(file) - afterSeal(name)
-	start := end - len(seal(name, nil))
-	return start >= 0 && bytes.Equal(file[start:end], seal(name, slices.Concat(file[:start], file[end:])))
-}
-
-func afterSeal(name string) int {
-	if filepath.Ext(name) == "."+string(PNG) {
-		return pngEnd
-	}
-	return 0
-}
-
-func seal(name string, image []byte) []byte {
-	comment := fmt.Sprintf("stepbeam plot %x", sha256.Sum256(append([]byte(name), image...)))
-	if afterSeal(name) == 0 {
-		return []byte("<!-- " + comment + " -->\n")
-	}
-	chunk := []byte("tEXtComment\x00" + comment)
-	length := binary.BigEndian.AppendUint32(nil, uint32(len(chunk)-len("tEXt")))
-	return binary.BigEndian.AppendUint32(append(length, chunk...), crc32.ChecksumIEEE(chunk))
 }

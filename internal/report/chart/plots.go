@@ -1,10 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/report/compare"
@@ -58,22 +60,57 @@ func Cost(group compare.Group, axis compare.Axis) *Chart {
 		}
 	}
 	low, high := math.Inf(1), 0.0
-	for _, a := range group.Arms {
-		cost, name := a.Cost.On(axis), fmt.Sprintf("%d  %s", a.Number, a.Name)
-		if a.Accuracy == nil || cost == 0 {
-			continue
-		} else if !a.Finished {
-			name += " (unfinished)"
+	for mark, arms := range budgetsOf(group, axis) {
+		s := Series{Name: nameOf(arms), Shape: dots, Colour: Colour(group, arms[0]), Mark: mark, Joined: len(arms) > 1, Hollow: !arms[0].Finished}
+		for _, a := range arms {
+			cost := a.Cost.On(axis)
+			p := estimated(cost, *a.Accuracy, *a.CI95, fmt.Sprintf("%s for %s %s", tip(nameOf([]*compare.Arm{a}), *a.Accuracy, *a.CI95), report.Quantity(cost), axis.Unit()))
+			if low, high = min(low, cost), max(high, cost); !a.Derived || !s.Joined { // a curve has too many to number
+				p.Label = strconv.Itoa(a.Number)
+			}
+			for _, accuracy := range a.BySeed {
+				p.Seeds = append(p.Seeds, 100*accuracy)
+			}
+			s.Points = append(s.Points, p)
 		}
-		p := estimated(cost, *a.Accuracy, *a.CI95, fmt.Sprintf("%s for %s %s", tip(name, *a.Accuracy, *a.CI95), report.Quantity(cost), axis.Unit()))
-		p.Label, low, high = strconv.Itoa(a.Number), min(low, cost), max(high, cost)
-		c.Series = append(c.Series, Series{Name: name, Shape: dots, Colour: Colour(group, a), Hollow: !a.Finished, Points: []Point{p}})
+		c.Series = append(c.Series, s)
 	}
 	if high == 0 {
 		return nil
 	}
 	c.X, c.Y = logAxis("Cost of a question in "+axis.Unit(), low, high), pointsAxis(accuracyLabel, c.Series...)
 	return c
+}
+
+// budgetsOf returns the arms that can be plotted, with those that differ only by their budgets together, the cheapest first.
+func budgetsOf(group compare.Group, axis compare.Axis) (sets [][]*compare.Arm) {
+	for _, a := range group.Arms {
+		if a.Accuracy == nil || a.Cost.On(axis) == 0 {
+			continue
+		}
+		if i := slices.IndexFunc(sets, func(set []*compare.Arm) bool { return a.DiffersOnlyByBudget(set[0]) }); i >= 0 {
+			sets[i] = append(sets[i], a)
+		} else {
+			sets = append(sets, []*compare.Arm{a})
+		}
+	}
+	for _, set := range sets {
+		slices.SortStableFunc(set, func(a, b *compare.Arm) int { return cmp.Compare(a.Cost.On(axis), b.Cost.On(axis)) })
+	}
+	return sets
+}
+
+// nameOf returns the words that all of some arms have in their names.
+func nameOf(arms []*compare.Arm) string {
+	words := slices.DeleteFunc(strings.Fields(arms[0].Name), func(word string) bool {
+		return slices.ContainsFunc(arms, func(a *compare.Arm) bool { return !slices.Contains(strings.Fields(a.Name), word) })
+	})
+	if !arms[0].Finished {
+		words = append(words, "(unfinished)")
+	} else if len(arms) == 1 && len(arms[0].BySeed) > 0 {
+		words = append(words, fmt.Sprintf("(%d seeds, a tick each)", len(arms[0].BySeed)))
+	}
+	return strings.Join(words, " ")
 }
 
 // GainByLength is nil unless the questions fall into several bins.

@@ -36,8 +36,10 @@ type Arm struct {
 	Warnings    []string `json:"warnings"`
 
 	run.ByLanguage
-	ByScore []ScoreBin `json:"by_score,omitempty"`
-	Chains  *Chains    `json:"chains,omitempty"` // set by [Report.ReadTraces]
+	Categories []run.CategorySummary `json:"categories,omitempty"`
+	BySeed     []float64             `json:"by_seed,omitempty"` // the accuracies, where there are several
+	ByScore    []ScoreBin            `json:"by_score,omitempty"`
+	Chains     *Chains               `json:"chains,omitempty"` // set by [Report.ReadTraces]
 
 	Attempts []Attempt `json:"-"` // in the order of the data
 	Curves   []Curve   `json:"-"`
@@ -99,7 +101,12 @@ func (a *Arm) sumUp() {
 	s := run.SummaryOf(results)
 	a.Counts, a.ByLanguage, a.Warnings = s.Counts, s.ByLanguage, append([]string{}, s.Warnings...)
 	a.Independent, a.Cost, a.ByScore = len(origins), costOf(a.runs), byScore(results)
-	a.OldCosts = s.OldCosts
+	a.OldCosts, a.Categories = s.OldCosts, s.Categories
+	for i := 0; i < len(a.runs) && len(a.runs) > 1; i++ {
+		if accuracy := a.runs[i].Summary().Accuracy; accuracy != nil {
+			a.BySeed = append(a.BySeed, *accuracy)
+		}
+	}
 	if rows := s.Cost.ComputedTokens - s.Cost.PreambleTokens; rows > 0 {
 		a.Evaluated = new(float64(rows) / float64(len(results)))
 	}
@@ -117,6 +124,13 @@ func (a *Arm) environment() run.Environment {
 		return all[0]
 	}
 	return run.Environment{}
+}
+
+// DiffersOnlyByBudget reports whether two arms are one method at two sizes, on the same questions.
+func (a *Arm) DiffersOnlyByBudget(b *Arm) bool {
+	free := []string{a.Method.Traits().Size, "searches", "margin", "full_vote", "repeats", "questions", "context"}
+	fixed := slices.DeleteFunc(slices.AppendSeq(slices.Collect(maps.Keys(a.fields)), maps.Keys(b.fields)), func(field string) bool { return slices.Contains(free, field) })
+	return a.Finished && b.Finished && a.hasSameQuestions(b) && a.agrees(b, fixed...) && !a.agrees(b, free[:3]...)
 }
 
 // agrees reports whether two arms have the same values in some fields of run.json.

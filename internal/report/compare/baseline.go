@@ -40,7 +40,12 @@ func (r *Report) compareWithBaselines(chosen string) error {
 			}
 		}
 	}
+	r.conclude()
+	return nil
+}
 
+// conclude gives each comparison its verdict.
+func (r *Report) conclude() {
 	p := make([]float64, len(r.Comparisons))
 	for i, c := range r.Comparisons {
 		p[i] = c.P
@@ -48,7 +53,6 @@ func (r *Report) compareWithBaselines(chosen string) error {
 	for i, adjusted := range stats.Holm(p) {
 		r.Comparisons[i].conclude(adjusted)
 	}
-	return nil
 }
 
 // called returns the arms that a text means, in the first of its senses that fits any.

@@ -13,6 +13,7 @@ import (
 type Options struct {
 	Cost     Axis   // for the frontier, and for matching a search with its baseline
 	Baseline string // a run's directory, name or number, or a method; "" chooses by itself
+	AllPairs bool   // compare each arm with every cheaper one instead
 }
 
 // A Report is what some runs show.
@@ -46,7 +47,9 @@ func Runs(runs []*run.Run, o Options) (*Report, error) {
 			r.Curves = append(r.Curves, a.Curves...)
 		}
 	}
-	if err := r.compareWithBaselines(o.Baseline); err != nil {
+	if o.AllPairs {
+		r.compareAllPairs()
+	} else if err := r.compareWithBaselines(o.Baseline); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -68,13 +68,19 @@ func (r *Report) pair(a, baseline *Arm, nearestCost bool) {
 		}
 	}
 	c.Accuracy, c.BaselineAccuracy = c.Accuracy/float64(c.Questions), c.BaselineAccuracy/float64(c.Questions)
-	if ours, theirs := a.costBeside(baseline, r.Cost), baseline.costBeside(a, r.Cost); ours > 0 && theirs > 0 {
-		c.CostRatio = new(ours / theirs)
-	}
+	c.CostRatio = c.CostRatioOn(r.Cost)
 	if a.hasChains() && baseline.hasChains() {
 		c.ByLength = byLength(pairings)
 	}
 	r.Comparisons = append(r.Comparisons, c)
+}
+
+// CostRatioOn is nil unless both costs are known.
+func (c Comparison) CostRatioOn(axis Axis) *float64 {
+	if ours, theirs := c.Ours.costBeside(c.Theirs, axis), c.Theirs.costBeside(c.Ours, axis); ours > 0 && theirs > 0 {
+		return new(ours / theirs)
+	}
+	return nil
 }
 
 func pairingsOf(a, b *Arm) []pairing {

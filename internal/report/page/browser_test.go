@@ -105,7 +105,7 @@ func (t *tab) receive() gjson.Result {
 	case "Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening":
 		t.Errorf("the page reports %s", message)
 	case "Network.requestWillBeSent":
-		if address := message.Get("params.request.url").Str; address != t.address {
+		if address := message.Get("params.request.url").Str; strings.Split(address, "#")[0] != t.address {
 			t.Errorf("the page asks for %s", address)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"html/template"
 
+	"github.com/stepbeam/stepbeam/internal/report"
 	"github.com/stepbeam/stepbeam/internal/report/compare"
 )
 
@@ -23,10 +24,10 @@ const Start = `<!doctype html>` + "\n" + `<html lang="en" data-generator="stepbe
 var assets embed.FS
 
 // scripts are joined into one, so each may use the names of the others.
-var scripts = []string{"dom.js", "chart.js", "overview.js", "tree.js", "viewer.js", "main.js"}
+var scripts = []string{"dom.js", "chart.js", "overview.js", "tree.js", "viewer.js", "address.js", "main.js"}
 
-// HTML returns the page. It calls the report's ReadTraces itself, so that each trace is read once.
-func HTML(ctx context.Context, r *compare.Report) ([]byte, error) {
+// HTML returns the page, which starts with any advice. It calls the report's ReadTraces itself, so that each trace is read once.
+func HTML(ctx context.Context, r *compare.Report, advice *report.Recommendation) ([]byte, error) {
 	forests, err := forestsOf(ctx, r)
 	if err != nil {
 		return nil, err
@@ -43,10 +44,14 @@ func HTML(ctx context.Context, r *compare.Report) ([]byte, error) {
 		}
 	}
 	script, style := joined(scripts...), joined("page.css")
+	shown := viewOf(r, forests)
+	if advice != nil {
+		shown.Advice = []string{advice.Reason, advice.CommandLine()}
+	}
 	var page bytes.Buffer
 	err = layout.Execute(&page, map[string]any{
 		"Policy": fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'", hash(script), hash(style)),
-		"Script": template.JS(script), "Style": template.CSS(style), "View": viewOf(r, forests), "Packs": packs,
+		"Script": template.JS(script), "Style": template.CSS(style), "View": shown, "Packs": packs,
 	})
 	return page.Bytes(), err
 }

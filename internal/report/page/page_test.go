@@ -19,7 +19,7 @@ func savedPage(tb testing.TB, drafts ...*testrun.Draft) (path string, size int) 
 	tb.Helper()
 	r, err := compare.Runs(testrun.Runs(tb, drafts...), compare.Options{Cost: compare.ComputedTokens})
 	testkit.NoError(tb, err)
-	html, err := HTML(tb.Context(), r)
+	html, err := HTML(tb.Context(), r, nil)
 	path = filepath.Join(tb.TempDir(), "report.html")
 	testkit.NoError(tb, err, os.WriteFile(path, html, 0o666))
 	testkit.Equal(tb, string(html[:len(Start)]), Start)
@@ -33,6 +33,8 @@ func TestInChromium(t *testing.T) {
 		run  func(show func(...*testrun.Draft) *tab)
 	}{
 		{"overview", testOverview}, {"viewer", testViewer}, {"hostile text", testHostileText}, {"sparse runs", testSparseRuns},
+		{"pruned steps", testPrunedSteps}, {"address", testAddress}, {"narrow window", testNarrowWindow}, {"wide table", testWideTable},
+		{"equal costs", testEqualCosts}, {"cost menu", testCostMenu}, {"options", testOptions},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			page := b.newTab(t)
@@ -56,7 +58,7 @@ func testOverview(show func(...*testrun.Draft) *tab) {
 	testkit.Equal(t, slices.Contains(t.texts("#cost-chart text"), "Cost of a question in seconds (log scale)"), true)
 
 	t.click(`nav [href="#breakdown"]`)
-	testkit.Equal(t, t.evaluate("location.hash").Str, "#breakdown")
+	testkit.Equal(t, t.evaluate("scrollY > 0").Bool(), true)
 	testkit.Equal(t, t.texts("figcaption"), []string{
 		"Gain over sums greedy, by chain length", "Accuracy by score",
 		"Right and wrong chains by P", "Right and wrong chains by C", "Right and wrong chains by E",
@@ -109,7 +111,7 @@ func testViewer(show func(...*testrun.Draft) *tab) {
 	testkit.Equal(t, t.texts("#question .text"), []string{last.Question})
 	testkit.Equal(t, strings.Join(t.texts(tree+".chosen .step .text"), "\n")+"\n", last.Chain)
 	testkit.Equal(t, strings.Join(t.texts("article:last-child .step .text"), "\n")+"\n", greedy.Results[questions-1].Chain)
-	testkit.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".candidate.pruned"))}, []int{10 * rounds, 5 * rounds})
+	testkit.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".candidate.pruned"))}, []int{10 * rounds, 10*rounds - keptIn(trace)})
 	testkit.Equal(t, t.texts(tree + ".confidence")[0], fmt.Sprintf("%.2f", *trace.Chains[0].Steps[0].C))
 	shades := []string{
 		t.style(tree+".confidence.doubted", "backgroundColor"), t.style(tree+".confidence.trusted", "backgroundColor"),
@@ -120,7 +122,7 @@ func testViewer(show func(...*testrun.Draft) *tab) {
 	t.click(tree + ".map circle.pruned")
 	testkit.Equal(t, t.texts(".candidate:focus .step .text"), t.texts(tree + ".map circle.pruned")[:1])
 	t.click("#pruned")
-	testkit.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".pruned"))}, []int{5 * rounds, 0})
+	testkit.Equal(t, []int{len(t.texts(tree + ".candidate")), len(t.texts(tree + ".pruned"))}, []int{keptIn(trace), 0})
 
 	t.choose("other", 0)
 	testkit.Equal(t, len(t.texts("article")), 1)

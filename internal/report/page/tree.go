@@ -20,8 +20,8 @@ type fate string
 
 const (
 	chosen fate = "chosen" // it is, or leads to, the chain in the results
-	kept   fate = "kept"   // it was a beam, or was picked from
-	pruned fate = "pruned"
+	kept   fate = "kept"   // it is, or leads to, another that the answer was picked from
+	pruned fate = "pruned" // at once, or after some steps as a beam
 )
 
 // A node is a candidate.
@@ -64,9 +64,6 @@ func treeOf(attempt compare.Attempt, trace run.Trace) tree {
 				n.Parent, n.Prelude = parent, ""
 			}
 			places[c.ID], t.Nodes = len(t.Nodes), append(t.Nodes, n)
-		}
-		for _, id := range round.Kept {
-			t.mark(places, id, kept)
 		}
 	}
 	for _, c := range trace.Chains {

@@ -22,9 +22,9 @@ func TestFatesInAVoteOfSearches(t *testing.T) {
 	})
 	none := []step{}
 	testkit.Equal(t, got.Nodes, []node{
-		{Parent: -1, Fate: kept, Steps: none},
+		{Parent: -1, Fate: pruned, Steps: none},
 		{Parent: -1, Fate: pruned, Bound: true, Steps: none},
-		{Parent: -1, Search: 1, Fate: kept, Steps: none},
+		{Parent: -1, Search: 1, Fate: pruned, Steps: none},
 		{Parent: -1, Search: 1, Fate: chosen, Steps: none},
 		{Parent: 3, Search: 1, Fate: chosen, Steps: none, Ending: &ending{Answer: "7"}},
 	})

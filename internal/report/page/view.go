@@ -20,6 +20,7 @@ type view struct {
 	Questions []compare.Question `json:"questions"`
 	PackSize  int                `json:"packSize"`
 	ManyNote  string             `json:"manyNote"`
+	Advice    []string           `json:"advice"` // a recommendation's reason and flags, or nil
 }
 
 type axisView struct {
@@ -34,18 +35,19 @@ type groupView struct {
 	Tables      map[compare.Axis][][]string   `json:"tables"`
 	Charts      map[compare.Axis]*chart.Chart `json:"charts"`
 	Languages   [][]string                    `json:"languages"`
+	Categories  [][]string                    `json:"categories"`
 	Comparisons []comparisonView              `json:"comparisons"`
 	Warnings    []string                      `json:"warnings"`
 }
 
 type comparisonView struct {
-	Run         int             `json:"run"`
-	Baseline    int             `json:"baseline"`
-	Difference  float64         `json:"difference"`
-	CI95        [2]float64      `json:"ci95"`
-	Verdict     compare.Verdict `json:"verdict"`
-	MayBeChance bool            `json:"mayBeChance"`
-	Sentence    string          `json:"sentence"`
+	Run         int                     `json:"run"`
+	Baseline    int                     `json:"baseline"`
+	Difference  float64                 `json:"difference"`
+	CI95        [2]float64              `json:"ci95"`
+	Verdict     compare.Verdict         `json:"verdict"`
+	MayBeChance bool                    `json:"mayBeChance"`
+	Sentences   map[compare.Axis]string `json:"sentences"`
 }
 
 type runView struct {
@@ -87,7 +89,7 @@ func viewOf(r *compare.Report, forests map[*compare.Arm]*forest) view {
 func groupViewOf(r *compare.Report, group compare.Group) groupView {
 	g := groupView{
 		Title: group.Title, Tables: map[compare.Axis][][]string{}, Charts: map[compare.Axis]*chart.Chart{},
-		Languages: report.LanguageTable(group, true), Comparisons: []comparisonView{}, Warnings: group.AllWarnings(),
+		Languages: report.LanguageTable(group, true), Categories: report.CategoryTable(group), Comparisons: []comparisonView{}, Warnings: group.AllWarnings(),
 	}
 	for _, axis := range compare.Axes {
 		g.Tables[axis], g.Charts[axis] = report.RunTable(group, axis), chart.Cost(group, axis)
@@ -97,9 +99,13 @@ func groupViewOf(r *compare.Report, group compare.Group) groupView {
 	}
 	for _, c := range r.Comparisons {
 		if c.Ours.Group == group.Title {
+			sentences := map[compare.Axis]string{}
+			for _, axis := range compare.Axes {
+				sentences[axis] = report.Sentence(r, c, axis)
+			}
 			g.Comparisons = append(g.Comparisons, comparisonView{
 				Run: c.Ours.Number - 1, Baseline: c.Theirs.Number - 1, Difference: c.Mean, CI95: c.CI95,
-				Verdict: c.Verdict, MayBeChance: c.MayBeChance(), Sentence: report.Sentence(r, c),
+				Verdict: c.Verdict, MayBeChance: c.MayBeChance(), Sentences: sentences,
 			})
 		}
 	}

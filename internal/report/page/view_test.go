@@ -18,6 +18,6 @@ func TestThePageSaysWhatIsRuledOutAndWhichCostsAreOld(t *testing.T) {
 	testkit.NoError(t, err)
 	group := groupViewOf(r, r.Groups[0])
 	testkit.Equal(t, group.Comparisons[0].Verdict, compare.AboutEqual)
-	testkit.Contains(t, group.Comparisons[0].Sentence, "rules out a difference of more than 1.0 points")
+	testkit.Contains(t, group.Comparisons[0].Sentences[r.Cost], "rules out a difference of more than 1.0 points")
 	testkit.Contains(t, strings.Join(group.Warnings, "\n"), "beam: 400 of 400 results have a cost of the old kind")
 }

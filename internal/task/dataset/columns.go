@@ -16,6 +16,7 @@ type Columns struct {
 	Question string `json:"question,omitempty"`
 	Answer   string `json:"answer,omitempty"`
 	ID       string `json:"id,omitempty"`
+	Category string `json:"category,omitempty"`
 	Options  string `json:"options,omitempty"` // one that holds them all, or several, as [JoinNames] lists them
 	Context  string `json:"context,omitempty"` // those to put before the question, or "auto" or "none"; see [Columns.Recorded]
 
@@ -39,7 +40,7 @@ func (c Columns) Check() error {
 func (c Columns) Over(base Columns) Columns {
 	c.Question, c.Answer = cmp.Or(c.Question, base.Question), cmp.Or(c.Answer, base.Answer)
 	c.ID, c.Options = cmp.Or(c.ID, base.ID), cmp.Or(c.Options, base.Options)
-	c.Context = cmp.Or(c.Context, base.Context)
+	c.Context, c.Category = cmp.Or(c.Context, base.Context), cmp.Or(c.Category, base.Category)
 	if c.Labels == "" && c.AnswerIs == "" {
 		c.Labels, c.AnswerIs = base.Labels, base.AnswerIs
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 )
 
@@ -22,6 +23,9 @@ type Question struct {
 	Number  int      `json:"-"`                 // its place among its language's records, from 1, counting those left out
 	Line    int      `json:"-"`                 // its line or row, or 0 if that is unknown
 	Repeat  int      `json:"-"`                 // from 1 in a run that repeats its questions; otherwise 0
+
+	Type     answer.Type `json:"type,omitempty"` // of its own answer, where a file's are mixed
+	Category string      `json:"category,omitempty"`
 
 	Lang           string   `json:"lang,omitempty"`        // "" where nothing states it
 	Translation    string   `json:"translation,omitempty"` // into English, where one is supplied
@@ -70,9 +74,12 @@ func Layouts() []string {
 	return names
 }
 
+// IsTable reports whether the file is a user's own.
+func (s Spec) IsTable() bool { return s.Layout == "" || s.Layout == tableLayout }
+
 // reader returns what finds the questions in a file.
 func (s Spec) reader() (func(*file) ([]Question, error), error) {
-	if s.Layout == "" || s.Layout == tableLayout {
+	if s.IsTable() {
 		return readTable, nil
 	}
 	if layout, ok := publishers[s.Layout]; ok {

@@ -59,6 +59,7 @@ func readTable(f *file) (questions []Question, err error) {
 		}},
 		options:   column{usual: "options", named: columns.Options, lookalikes: []string{"choices", "option"}},
 		labels:    column{usual: "labels", named: columns.Labels},
+		category:  column{usual: "category", named: columns.Category},
 		context:   contextColumns{choice: columns.Context},
 		goldForm:  columns.AnswerIs,
 		languages: newLanguageColumn(),
@@ -90,10 +91,14 @@ func readTable(f *file) (questions []Question, err error) {
 	if err := t.context.report(f, first); err != nil {
 		return nil, err
 	}
+	if err := t.types.settle(f, questions); err != nil {
+		return nil, err
+	}
+	unifyCategories(questions)
 	if t.spread != nil {
 		t.options.found, f.goldIsAnOptionColumn = true, t.answerAmongOptions() >= 0
 	}
-	for _, c := range append([]column{t.answer, t.id, t.options, t.labels}, t.spread...) {
+	for _, c := range append([]column{t.answer, t.id, t.options, t.labels, t.category}, t.spread...) {
 		if err := unseen(first, []column{c}); err != nil {
 			return nil, err
 		}
@@ -119,7 +124,8 @@ type table struct {
 	question            string
 	answer, id, options column
 	spread              []column // in place of options, if each has its own
-	labels              column
+	labels, category    column
+	types               rowTypes
 	context             contextColumns
 	goldForm            GoldForm
 	languages           *languageColumn
@@ -137,7 +143,7 @@ func (t *table) unread(r records.Record, names []string) string {
 
 // uses counts a column as used if one inside it is.
 func (t *table) uses(name string) bool {
-	return slices.ContainsFunc([]string{t.question, t.answer.named, t.id.named, t.options.named, t.labels.named},
+	return slices.ContainsFunc([]string{t.question, t.answer.named, t.id.named, t.options.named, t.labels.named, t.category.named},
 		func(used string) bool {
 			outer, _, _ := strings.Cut(used, ".")
 			return sameColumn(used, name) || sameColumn(outer, name)
@@ -157,6 +163,10 @@ func (t *table) read(r records.Record) (q Question, err error) {
 		return q, err
 	}
 	q.Solution, q.pointIsDecimal = solutionIn(q.Gold), r.IsNumber(t.answer.name()) && groupedOrDecimal.MatchString(q.Gold)
+	if q.Category, err = t.category.text(r); err != nil && t.category.named != "" { // unnamed, a list is something else
+		return q, err
+	}
+	q.Type = t.types.read(r, t.uses)
 	q.Lang, q.MayHaveDecimalComma = t.languages.read(r), MayHaveDecimalCommas(r)
 	if r.Has("translation") && !t.uses("translation") {
 		translation, _ := r.Text("translation") // a list or an object is something else of that name

@@ -6,11 +6,11 @@
  * @typedef {{name: string, colour: number, settings: string[][], charts: Chart[], shares: Record<number, number>,
  *   attempts: Attempt[], firstPack: number}} Run
  * @typedef {{run: number, baseline: number, difference: number, ci95: number[], verdict: string,
- *   mayBeChance: boolean, sentence: string}} Comparison
+ *   mayBeChance: boolean, sentences: Record<string, string>}} Comparison
  * @typedef {{title: string, runs: number[], tables: Record<string, string[][]>, charts: Record<string, ?Chart>,
- *   languages: ?string[][], comparisons: Comparison[], warnings: string[]}} Group
+ *   languages: ?string[][], categories: ?string[][], comparisons: Comparison[], warnings: string[]}} Group
  * @typedef {{cost: string, axes: {name: string, unit: string, note: string}[], groups: Group[], runs: Run[],
- *   questions: Question[], packSize: number, manyNote: string}} View
+ *   questions: Question[], packSize: number, manyNote: string, advice: ?string[]}} View
  * @typedef {Node | string | false | null | undefined} Child
  */
 

@@ -29,7 +29,9 @@ function runTable([header, ...rows]) {
       nameCell(name),
       ...cells.map((cell, i) => {
         const [first, second] = cell.split("\n");
-        return html("td", header[i + 2] ? "" : "remarks", first, second && html("small", "", second));
+        const field = html("td", header[i + 2] ? "" : "remarks", first, second && html("small", "", second));
+        field.dataset.heading = plain(header[i + 2]); // for where the window is too narrow for columns
+        return field;
       }),
     ),
   );
@@ -41,11 +43,11 @@ function runTable([header, ...rows]) {
 function showCost(group) {
   const axis = view.axes[select("axis").selectedIndex];
   const chart = group.charts[axis.name];
-  fill(byId("cost-chart"), [chart ? drawChart(chart, 500, 290) : html("p", "empty", `No run has both an accuracy and ${axis.unit}.`)]);
+  fill(byId("cost-chart"), [chart ? drawChart(chart, 560, 300) : html("p", "empty", `No run has both an accuracy and ${axis.unit}.`)]);
   fill(byId("runs"), [runTable(group.tables[axis.name])]);
   fill(byId("languages"), [group.languages && runTable(group.languages)]);
   byId("by-language").hidden = !group.languages;
-  fill(byId("cost-note"), [`Bars are 95% intervals, and a dashed line joins the runs on the frontier. ${axis.note}`]);
+  fill(byId("cost-note"), [`Bars and bands are 95% intervals, ticks beside a dot are its seeds, and a dashed line joins the runs on the frontier. ${axis.note}`]);
 
   const [summary, list] = byId("warnings").children;
   fill(summary, [`Warnings (${group.warnings.length})`]);
@@ -70,11 +72,20 @@ function showComparisons(group) {
         svg("circle", { cx: x(c.difference), cy: 15, r: 4.5 }),
       ),
       html("b", "", c.verdict, c.mayBeChance && html("small", "", "perhaps by chance")),
-      html("span", "", c.sentence),
+      html("span", "", c.sentences[select("axis").value]),
     ),
   );
   byId("paired-note").hidden = rows.length === 0;
   fill(byId("comparisons"), rows.length ? rows : [html("p", "empty", "No two runs share a graded question.")]);
+}
+
+/** @param {Group} group */
+function showCategories(group) {
+  byId("by-category").hidden = !group.categories;
+  if (!group.categories) return;
+  const header = html("tr", "", html("th", "name", "Category"), ...group.runs.map((run) => html("th", "", badge(run))));
+  const rows = group.categories.slice(1).map(([, name, ...cells]) => html("tr", "", html("th", "name", name), ...cells.map((cell) => html("td", "", cell))));
+  fill(byId("categories"), [html("table", "", html("thead", "", header), html("tbody", "", ...rows))]);
 }
 
 function showBreakdown() {

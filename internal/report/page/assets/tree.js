@@ -22,15 +22,16 @@ async function unpackTree(run, attempt) {
 }
 
 /**
- * Links the candidates. Among siblings the chosen one comes first, and then those that went furthest.
+ * Links the candidates. Among siblings the chosen one comes first and the pruned ones last, each kind by how far it went.
  * @param {Tree} tree
  * @param {boolean} withPruned
  */
 function rootsOf(tree, withPruned) {
   /** @type {Branch[]} */
   const branches = tree.nodes.map((node) => ({ ...node, children: [], height: 1 }));
+  const fates = ["chosen", "kept", "pruned"];
   /** @type {(a: Branch, b: Branch) => number} */
-  const byRank = (a, b) => Number(b.fate === "chosen") - Number(a.fate === "chosen") || b.height - a.height || b.score - a.score;
+  const byRank = (a, b) => fates.indexOf(a.fate) - fates.indexOf(b.fate) || b.height - a.height || b.score - a.score;
   const roots = [];
   for (const branch of branches.toReversed()) {
     branch.children.sort(byRank);

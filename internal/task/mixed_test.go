@@ -1,0 +1,122 @@
+package task
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stepbeam/stepbeam/internal/answer"
+	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/task/dataset"
+	"github.com/stepbeam/stepbeam/internal/testkit"
+	"github.com/stepbeam/stepbeam/search"
+)
+
+func readSheet(t *testing.T, text string) (*Task, dataset.Dataset, error) {
+	path := filepath.Join(t.TempDir(), "sheet.csv")
+	custom, err := Load("custom")
+	testkit.NoError(t, err, os.WriteFile(path, []byte(text), 0o666))
+	data, err := custom.Read(path)
+	return custom, data, err
+}
+
+func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
+	rows := []struct{ gold, options, right, wrong string }{
+		{"1,250", "", "1250|$1,250.00|1250 pens", "125|1250 or 1300"},
+		{"Canberra", "", "canberra|**Canberra**", "Sydney"},
+		{"2021-03-04", "", "March 4, 2021|4 March 2021|03/04/2021", "3 April 2021"},
+		{"4 July 1776", "", "July 4, 1776|1776-07-04", "July 4, 1777"},
+		{"TRUE", "", "yes|true", "no"},
+		{"$4.50", "", "4.5|$4.50|4.50 dollars", "45"},
+		{"USD 30", "", "$30", "$3"},
+		{"12 apples", "", "12|twelve|12 apples", "13 apples"},
+		{"45%", "", "45%|45 percent", "54%"},
+		{"5 km", "", "5|5 kilometres|5000 m|5km", "5 m|5 kg|6 km"},
+		{"1.5 hours", "", "90 minutes|1.5 h", "1.5 minutes"},
+		{"60 km/h", "", "60 km per hour|60", "60 mph"},
+		{"50 cents", "", "$0.50|50 cents", "$50"},
+		{"100 °C", "", "100 degrees Celsius|100°C|100", "100 °F"},
+		{"Mumbai | Bombay", "", "Mumbai|Bombay", "Delhi"},
+		{"NYC or New York", "", "New York|NYC", "York"},
+		{"Truth or Dare", "", "Truth or Dare", "Tag"},
+		{`["8", "eight legs"]`, "", "8|eight", "6"},
+		{"1/2 | half", "", "0.5|half", "2"},
+		{"12 Angry Men", "", "12 Angry Men", "12|12 Monkeys"},
+		{"007", "", "007", "7"},
+		{"K", "", "K", "P"},
+		{"B", "trout | otter", "(b)|otter", "(a)|trout"},
+		{"trout", "trout | otter", "(a)", "(b)"},
+	}
+	sheet := "question,answer,options\n"
+	for _, row := range rows {
+		sheet += "What?," + dataset.JoinNames([]string{row.gold, row.options}) + "\n"
+	}
+	custom, data, err := readSheet(t, sheet)
+	testkit.NoError(t, err)
+	prompter, err := custom.PrompterFor(data.Questions, search.Greedy, Wording{})
+	testkit.NoError(t, err)
+	for i, q := range data.Questions {
+		for want, statements := range map[bool]string{true: rows[i].right, false: rows[i].wrong} {
+			for stated := range strings.SplitSeq(statements, "|") {
+				reading, err := prompter.Problem(q).Read(t.Context(), search.Chain{Closing: "There are 3 things to weigh.\nSo the answer is " + stated + ".\n"})
+				verdict, unsure := prompter.Compare(t.Context(), q, reading.Answer)
+				if testkit.NoError(t, err, unsure); verdict.Equal != want {
+					t.Errorf("%q, read as %q, against the %s %q: got %v", stated, reading.Answer, q.Type, q.Gold, verdict.Equal)
+				}
+			}
+		}
+	}
+}
+
+func TestASheetsTypes(t *testing.T) {
+	for sheet, want := range map[string]string{
+		"answer\nq,12 apples\nq,$5":                       "number",
+		"answer\nq,12\nq,5 km":                            "mixed number quantity",
+		"answer\nq,Rome\nq,Paris":                         "text",
+		"answer\nq,Rome\nq,\nq,\\sqrt{2}\nq,Oslo":         "mixed text math text",
+		"answer,Type\nq,1984,Text\nq,1984,integer\nq,no,": "mixed text number yes-no",
+		"answer,type\nq,1984,text\nq,12,text":             "text",
+		"answer,type\nq,1,Algebra\nq,2,math":              "number",
+		"answer,type\nq,3/4/2021,date\nq,2,":              "mixed date number",
+		"answer\nq,3/4/2021\nq,12/25/2021\nq,2":           "mixed date date number",
+	} {
+		custom, data, err := readSheet(t, "question,"+sheet)
+		testkit.NoError(t, err)
+		got := string(custom.Answer.Type)
+		for _, q := range data.Questions {
+			got += " " + string(q.Type)
+		}
+		if got = strings.Join(strings.Fields(got), " "); got != want || custom.Answer.NeedsAlgebra() != strings.Contains(want, "math") {
+			t.Errorf("%q: got %s, want %s", sheet, got, want)
+		}
+	}
+	for sheet, want := range map[string]string{
+		"answer\nq,3/4/2021\nq,Rome":                              "line 2: the date \"3/4/2021\" could have the month or the day first",
+		"answer\nq,25/12/2021\nq,7":                               "has its day first",
+		"answer\nq,\"2,5\"\nq,7\nq,Rome":                          "no number in English",
+		"answer,type\nq,Rome,number\nq,a,text":                    `"Rome" is not of the type number`,
+		"answer,type\nq,1,number\nq,2,number\nq,a,text\nq,b,txet": `line 5: the type "txet"`,
+	} {
+		if _, _, err := readSheet(t, "question,"+sheet); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", sheet, err, want)
+		}
+	}
+}
+
+func TestWithNoTypeAnyConclusionIsAnAnswer(t *testing.T) {
+	rule := answer.Kind{Type: answer.Mixed}.Rule(nil)
+	for stated, want := range map[string]string{
+		"Canberra": "Canberra", "$1,250": "1250", "26 pencils": "26", "216 - 190 = 26": "26", "Apollo 11": "Apollo 11",
+		"4 July 1776": "07/04/1776", "12 Angry Men": "12 Angry Men", "10:30": "10:30",
+	} {
+		if got, _ := rule.FromProse("So the answer is " + stated + ".\n"); got != want {
+			t.Errorf("%q: got %q", stated, got)
+		}
+	}
+	for value, want := range map[string]string{"Canberra": "Canberra", "26.0": "26", "None": ""} {
+		if got, _ := rule.FromValue(value); got != want {
+			t.Errorf("the value %q: got %q", value, got)
+		}
+	}
+}
