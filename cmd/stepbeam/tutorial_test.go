@@ -13,9 +13,9 @@ import (
 func TestTheTutorial(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.env = append(u.env, "MODEL="+testmodel.SmolLM2(t, "f16"))
+	u.env = append(u.env, "MODEL="+testmodel.SmolLM2(t, "q8_0"))
 	const smaller = `stepbeam() {
-		if [ "$1" = eval ]; then set -- "$@" --model "$MODEL" --threads 1 --beams 1 --max-steps 2 --max-tokens 48; fi
+		if [ "$1" = compare ]; then set -- "$@" --model "$MODEL" --threads 1 --beams 1 --samples 2 --max-steps 2 --max-tokens 24 --verdict short; fi
 		command stepbeam "$@"
 	}
 	`
@@ -28,8 +28,9 @@ func TestTheTutorial(t *testing.T) {
 			t.Fatalf("%s\n%v\n%s", block[1], err, text)
 		}
 	}
-	testkit.Contains(t, string(output), "inferred the answer type number")
+	testkit.Contains(t, string(output), "inferred the answer type mixed")
+	testkit.Contains(t, string(output), "The 3 questions run cannot tell")
 	testkit.Contains(t, string(output), "changes 1 golds")
-	testkit.Equal(t, len(regexp.MustCompile(`(?m)^Accuracy .* of 3\)`).FindAll(output, -1)), 3)
-	testkit.Contains(t, readFile(t, u.file("results.csv")), "\nmugs,")
+	testkit.Equal(t, len(regexp.MustCompile(`(?m)^Accuracy .* of 3\)`).FindAll(output, -1)), 1)
+	testkit.Contains(t, readFile(t, u.file("results.csv")), "\nfare,")
 }

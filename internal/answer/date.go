@@ -65,7 +65,12 @@ func (dateRule) FromValue(text string) (string, bool) {
 	return answer, answer != ""
 }
 
-func (r dateRule) FromGold(text string) (string, bool) { return r.FromValue(text) }
+// dottedDate has its day first in every language.
+var dottedDate = regexp.MustCompile(`^\s*(\d\d?)\. ?(\d\d?)\. ?(\d{4})\s*$`)
+
+func (r dateRule) FromGold(text string) (string, bool) {
+	return r.FromValue(dottedDate.ReplaceAllString(text, "$3-$2-$1"))
+}
 
 func (dateRule) Equal(a, b string) bool {
 	x := soleDate(a)

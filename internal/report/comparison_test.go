@@ -9,6 +9,7 @@ import (
 	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/run/judging"
+	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/internal/testkit/testrun"
 	"github.com/stepbeam/stepbeam/search"
 )
@@ -134,4 +135,12 @@ func TestHostileNamesStayTextInAComparison(t *testing.T) {
 	r := compared(t, testrun.Marked(search.Greedy, 100, "10").With(func(d *testrun.Draft) { d.Task, d.Environment.Model = "=1+1", hostile }))
 	row := cellsOf(t, r)[0]
 	expect(t, row["task"]+" "+row["model"], "'=1+1 "+Plain(hostile))
+}
+
+func TestTextStaysTextInLaTeX(t *testing.T) {
+	draft := testrun.Marked(search.Greedy, 100, "10").With(func(d *testrun.Draft) { d.Task = `50%_of \input{x} & $y^2$` })
+	r, err := compare.Runs(testrun.Runs(t, draft), compare.Options{Cost: compare.ComputedTokens})
+	testkit.NoError(t, err)
+	testkit.Contains(t, string(LaTeX(r)), `50\%\_of \textbackslash{}input\{x\} \& \$y\textasciicircum{}2\$ & Accuracy`)
+	testkit.Contains(t, string(LaTeX(r)), `$50.0$\\{}\scriptsize$[9.5, 90.5]$`)
 }

@@ -27,6 +27,7 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"Canberra", "", "canberra|**Canberra**", "Sydney"},
 		{"2021-03-04", "", "March 4, 2021|4 March 2021|03/04/2021", "3 April 2021"},
 		{"4 July 1776", "", "July 4, 1776|1776-07-04", "July 4, 1777"},
+		{"4.3.2021", "", "March 4, 2021", "April 3, 2021"},
 		{"TRUE", "", "yes|true", "no"},
 		{"$4.50", "", "4.5|$4.50|4.50 dollars", "45"},
 		{"USD 30", "", "$30", "$3"},
@@ -93,7 +94,8 @@ func TestASheetsTypes(t *testing.T) {
 	}
 	for sheet, want := range map[string]string{
 		"answer\nq,3/4/2021\nq,Rome":                              "line 2: the date \"3/4/2021\" could have the month or the day first",
-		"answer\nq,25/12/2021\nq,7":                               "has its day first",
+		"answer\nq,25/12/2021\nq,7":                               "looks like a date",
+		"answer\nWhat is the date?,43925\nq,Rome":                 "looks like a date",
 		"answer\nq,\"2,5\"\nq,7\nq,Rome":                          "no number in English",
 		"answer,type\nq,Rome,number\nq,a,text":                    `"Rome" is not of the type number`,
 		"answer,type\nq,1,number\nq,2,number\nq,a,text\nq,b,txet": `line 5: the type "txet"`,

@@ -62,11 +62,13 @@ func (c *Chart) Image(format Format) ([]byte, error) {
 	}
 	c.X.apply(&p.X)
 	c.Y.apply(&p.Y)
+	p.X.Label.Text = "" // on a log scale, the library would narrow the plot to make room for it
 
 	canvas := format.canvas(imageWidth, height+legendHeight+margin)
 	whole := draw.New(canvas)
 	whole.FillPolygon(color.White, []vg.Point{whole.Min, {X: whole.Max.X}, whole.Max, {Y: whole.Max.Y}})
-	p.Draw(draw.Crop(whole, margin, -2*margin, legendHeight+2*margin, -margin))
+	p.Draw(draw.Crop(whole, margin, -2*margin, legendHeight+3*margin+fontSize, -margin))
+	whole.FillText(label, vg.Point{X: (imageWidth + keyWidth - label.Width(c.X.Label)) / 2, Y: legendHeight + 3*margin + fontSize}, c.X.Label)
 	top := legendHeight + margin
 	for i, s := range c.Series {
 		if s.Name != "" {

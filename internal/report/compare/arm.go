@@ -130,7 +130,7 @@ func (a *Arm) environment() run.Environment {
 func (a *Arm) DiffersOnlyByBudget(b *Arm) bool {
 	free := []string{a.Method.Traits().Size, "searches", "margin", "full_vote", "repeats", "questions", "context"}
 	fixed := slices.DeleteFunc(slices.AppendSeq(slices.Collect(maps.Keys(a.fields)), maps.Keys(b.fields)), func(field string) bool { return slices.Contains(free, field) })
-	return a.Finished && b.Finished && a.hasSameQuestions(b) && a.agrees(b, fixed...) && !a.agrees(b, free[:3]...)
+	return a.Finished == b.Finished && a.hasSameQuestions(b) && a.agrees(b, fixed...) && !a.agrees(b, free[:3]...)
 }
 
 // agrees reports whether two arms have the same values in some fields of run.json.
