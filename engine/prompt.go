@@ -129,6 +129,10 @@ func tokenize(vocabulary *backend.Vocabulary, parts []Part) ([]token, error) {
 		tokens = append(tokens, vocabulary.BOS)
 	}
 	for i, stretch := range stretches {
+		// SentencePiece puts a space before each stretch, which is the one that Mistral's template writes after [INST].
+		if i > 0 && len(stretch) > 1 && stretch[0] == ' ' && addsSpace(vocabulary) {
+			stretch = stretch[1:]
+		}
 		text, err := vocabulary.Tokenize(stretch)
 		if err != nil {
 			return nil, err
@@ -138,4 +142,9 @@ func tokenize(vocabulary *backend.Vocabulary, parts []Part) ([]token, error) {
 		}
 	}
 	return tokens, nil
+}
+
+func addsSpace(vocabulary *backend.Vocabulary) bool {
+	tokens, _ := vocabulary.Tokenize("a") // a fault shows in the stretch too
+	return len(tokens) > 0 && strings.HasPrefix(vocabulary.Text(tokens[0]), " ")
 }

@@ -11,7 +11,7 @@ import (
 
 // A Step is one line or paragraph of prose, or one statement, with the blank lines and comments before it.
 type Step struct {
-	Text string   `json:"text"` // ends in a line break, unless it was cut off
+	Text string   `json:"text"` // ends in a line break, unless a limit ended it
 	P    float64  `json:"p"`    // the geometric mean of its tokens' probabilities
 	C    *float64 `json:"c"`    // the scorer's confidence, such as the judge's probability of A, "correct"; nil if not rated
 	B    *float64 `json:"p_b"`  // the judge's probability of B, "incorrect"

@@ -193,7 +193,10 @@ func (a *attempt) child(parent Chain, rollout engine.Rollout, far reach) Chain {
 	}
 
 	goesOn := rollout.End == engine.Stopped && last == stepUnit && (far == oneStep || far == firstFault && a.problem.miscalculates(c.Steps[len(c.Steps)-1].Text))
-	c.CutOff = rollout.End == engine.CutOff || goesOn && c.tokens >= a.Settings.MaxTokens
+	// A thought's lines run long, so the limit on a step only ends that step.
+	pauses := far == oneStep && rollout.End == engine.CutOff && rollout.Text != "" && a.problem.hasThought(c)
+	goesOn = goesOn || pauses
+	c.CutOff = rollout.End == engine.CutOff && !pauses || goesOn && c.tokens >= a.Settings.MaxTokens
 	if c.Interrupted = a.problem.interruptionOf(c, rollout.End); c.Interrupted != "" {
 		c.CutOff = true
 	}

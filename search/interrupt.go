@@ -17,7 +17,7 @@ type Interruption string
 // The interruptions.
 const (
 	Looped      Interruption = "loop"         // it had begun to repeat itself
-	LongThought Interruption = "long thought" // a limit came before its thought ended
+	LongThought Interruption = "long thought" // it has a thought, and met a limit
 )
 
 const (
@@ -64,21 +64,23 @@ func (p Problem) interruptionOf(c Chain, end engine.End) Interruption {
 	switch {
 	case end != engine.EndOfText && p.loops(c.Text()):
 		return Looped
-	case c.CutOff && p.isInAThought(c):
+	case c.CutOff && p.hasThought(c):
 		return LongThought
 	}
 	return ""
 }
 
-func (p Problem) isInAThought(c Chain) bool {
-	return len(c.Steps) > 0 && p.cue(c.Start) != "" && p.after(c.Text()).thinking
+// hasThought holds after the thought has ended too, since it may have left the reply no room.
+func (p Problem) hasThought(c Chain) bool {
+	mark, _ := thought.Last(c.Text(), false)
+	return p.Style == CoT && mark > 0 && p.cue(c.Start) != ""
 }
 
-// concludeThoughts returns an ending for each of some open chains that is in a thought, and that can give an answer.
+// concludeThoughts returns an ending for each of some open chains that has a thought, and that can give an answer.
 func (a *attempt) concludeThoughts(ctx context.Context, open []Chain) (endings []Chain, _ error) {
 	for _, c := range open {
-		if a.problem.isInAThought(c) {
-			c.Parent, c.ID, c.Count, c.Steps, c.inherited = c.ID, a.nextID(), 1, slices.Clone(c.Steps), len(c.Steps)
+		if a.problem.hasThought(c) {
+			c.Parent, c.ID, c.Count, c.inherited = c.ID, a.nextID(), 1, len(c.Steps)
 			c.CutOff, c.Interrupted = true, LongThought
 			endings = append(endings, c)
 		}
@@ -102,7 +104,7 @@ func (a *attempt) askForAnswers(ctx context.Context, chains []Chain) error {
 		} else if owes {
 			// In the generator's scope, the request would evict what the other chains go on from.
 			asked, requests = append(asked, &chains[i]), append(requests, engine.SampleRequest{
-				Prompt: a.promptOf(c).Append(asLines(c.Text()) + a.problem.asking(c)), Seeds: []uint64{0},
+				Prompt: a.promptOf(c).Append(c.Text() + a.problem.asking(c)), Seeds: []uint64{0},
 				MaxTokens: maxAnswerTokens, Stop: Problem{Style: CoT}.stopRule(Chain{}, oneStep),
 			})
 		}
@@ -119,9 +121,6 @@ func (a *attempt) askForAnswers(ctx context.Context, chains []Chain) error {
 		case result.Err != nil && !tooLong(result.Err):
 			return result.Err
 		case result.Err == nil && result.Rollouts[0].End != engine.CutOff: // half a number would be a wrong one
-			if last := len(c.Steps) - 1; last >= c.inherited {
-				c.Steps[last].Text = asLines(c.Steps[last].Text)
-			}
 			c.Closing, c.Finished, c.CutOff = asLines(a.problem.asking(*c)+result.Rollouts[0].Text), true, false
 		}
 	}
@@ -136,12 +135,14 @@ func (p Problem) owesAnswer(ctx context.Context, c Chain) (bool, error) {
 	return reading.Answer == "", err
 }
 
-// asking returns what is written after a chain's lines for the model to state its answer.
+// asking returns what is written after a chain for the model to state its answer.
 func (p Problem) asking(c Chain) string {
-	if marks, _ := thought.MarksOf(c.Text()); p.after(c.Text()).thinking {
-		return marks.Close + marks.Gap + p.cue(c.Start)
+	text := c.Text()
+	lead := asLines(text)[len(text):]
+	if marks, _ := thought.MarksOf(text); p.after(text).thinking {
+		lead += marks.Close + marks.Gap
 	}
-	return p.cue(c.Start)
+	return lead + p.cue(c.Start)
 }
 
 func asLines(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }

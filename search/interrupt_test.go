@@ -50,7 +50,7 @@ func TestEveryMethodStopsALoopAndAsksForTheAnswer(t *testing.T) {
 			}
 			p := cued()
 			result, rounds := solve(t, rambler(t, next), p, func(s *Settings) { s.Method, s.MaxStepTokens = method, 500 })
-			if c := result.Chain; result.Answer != "7" || c.Interrupted != Looped || c.Closing != "=7\n" || strings.Count(c.Text(), sentence) > 6 {
+			if c := result.Chain; result.Answer != "7" || c.Interrupted != Looped || !strings.HasSuffix(c.Text(), "\n=7\n") || strings.Count(c.Text(), sentence) > 6 {
 				t.Errorf("%s, %s: got %+v", name, method, result)
 			}
 			if !slices.ContainsFunc(rounds[len(rounds)-1].Candidates, func(c Chain) bool { return c.Interrupted == Looped }) {
@@ -91,6 +91,25 @@ func TestALongThoughtIsClosedAndAskedForItsAnswer(t *testing.T) {
 		if again, err := Replay(t.Context(), p, settings, Recording{Rounds: rounds}); err != nil || again.Chain.Text() != result.Chain.Text() {
 			t.Errorf("%s: a replay gives %+v, %v", name, again, err)
 		}
+	}
+}
+
+func TestAReplyThatAThoughtLeftNoRoomIsAskedForItsAnswer(t *testing.T) {
+	p := cued()
+	p.Opening = "<think>\n</think>\n"
+	result, _ := solve(t, rambler(t, byLines), p, func(s *Settings) { s.Method, s.MaxTokens = Greedy, 1 })
+	if want := p.Opening + sentence + "\n=7\n"; result.Chain.Text() != want {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestTheLimitOnAStepDoesNotEndAThought(t *testing.T) {
+	p := cued()
+	p.Opening = "<think>\n"
+	letters := func(chain string) string { return string(rune('a' + len(chain)%26)) }
+	result, _ := solve(t, rambler(t, letters), p, func(s *Settings) { s.MaxStepTokens, s.MaxTokens = 4, 10 })
+	if got, want := result.Chain.Text(), "<think>\nijklmnopqr\n</think>\n\n=7\n"; got != want || len(result.Chain.Steps) != 3 {
+		t.Errorf("got %q in %d steps, want %q in 3", got, len(result.Chain.Steps), want)
 	}
 }
 

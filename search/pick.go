@@ -45,7 +45,7 @@ func (a *attempt) best(ctx context.Context, beams, finished []Chain) (Result, er
 }
 
 // close lets the programs that are open at the step limit end without another
-// step, since a closing line does not count as one. Prose can end so only in a thought.
+// step, since a closing line does not count as one. Prose can end so only if it has a thought.
 func (a *attempt) close(ctx context.Context, beams []Chain, search int) ([]Chain, error) {
 	open, _ := partition(beams, Chain.open)
 	at := place{search: search, step: a.Settings.MaxSteps + 1}

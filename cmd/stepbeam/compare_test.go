@@ -73,3 +73,17 @@ func TestADeterministicRunGrowsToTheSameBits(t *testing.T) {
 	eval("--samples 4 --out whole")
 	testkit.Equal(t, u.traces("grown"), u.traces("whole"))
 }
+
+func TestRegradingReadsGoldsAsMixed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	writeFile(t, u.file("task.yaml"), "examples: []\n")
+	writeFile(t, u.file("q.csv"), "question,answer\na,12 apples\nb,Mumbai|Bombay\nc,1984\n")
+	u.run(0, "", on(tinyModel(t), "eval task.yaml --data q.csv --answer-type text --method greedy --max-tokens 2 --out text")...)
+	writeFile(t, u.file("q.csv"), "question,answer,type\nc,1984,text\n")
+	u.run(0, "", "regrade", "text", "--answer-type", "mixed", "--out", "mixed")
+	u.run(0, "", "regrade", "mixed", "--data", "q.csv", "--out", "typed")
+	for _, want := range []string{`"gold":"12","type":"number"`, `"gold":"Mumbai | Bombay","type":"text"`, `"gold":"1984","type":"text"`} {
+		testkit.Contains(t, readFile(t, u.file("typed/results.jsonl")), want)
+	}
+}

@@ -15,7 +15,7 @@ func TestTheManualIsShort(t *testing.T) {
 	testkit.NoError(t, err)
 	words := 0
 	for _, page := range pages {
-		words += len(strings.Fields(readFile(t, page)))
+		words += len(strings.Fields(strings.NewReplacer("|-", "", "|", " ").Replace(readFile(t, page))))
 	}
 	if len(pages) != 12 || words > 20_000 {
 		t.Errorf("the manual has %d pages and %d words, and should have 12 and at most 20,000", len(pages), words)

@@ -2,6 +2,7 @@ package llama_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stepbeam/stepbeam/engine"
@@ -51,6 +52,16 @@ func TestLlama2LabelsReadTheTokensThatSpellThem(t *testing.T) {
 		got := score(t, model, engine.ScoreRequest{Prompt: engine.Text(prompt), Labels: []string{"A", " A"}})[0].LogProbs
 		if want := []float64{math.Log(p[bareA] + p[byteA]), math.Log(p[spaceA])}; !agree(got, want) {
 			t.Errorf("after %q, got %v, want %v", prompt, got, want)
+		}
+	}
+}
+
+func TestASpaceAfterAControlTokenIsNotDoubled(t *testing.T) {
+	const bos, end, spaceA = 1, 2, 319
+	model := open(t, testmodel.Llama2(t), llama.Options{Context: 256, Threads: 1})
+	for _, markup := range []string{"</s> ", "</s>"} {
+		if got := tokenize(t, model, engine.Part{Text: markup, Markup: true}, engine.Part{Text: "A"}); !slices.Equal(got, []int32{bos, end, spaceA}) {
+			t.Errorf("after %q, got %v", markup, got)
 		}
 	}
 }

@@ -21,14 +21,20 @@ var units = func() map[string]unit {
 			"inch,inche": 254, "ft,foot,feet": 3048, "yd,yard": 9144, "mi,mile": 16_093_440,
 		},
 		"mass": {
-			"mg,milligram": 1600, "g,gram": 1_600_000, "kg,kilogram,kilo": 1_600_000_000, "tonne": 1_600_000_000_000,
-			"oz,ounce": 45_359_237, "lb": 725_747_792,
+			"mg,milligram": 1600, "g,gram": 1_600_000, "kg,kilogram,kilo": 1_600_000_000, "tonne,ton": 1_600_000_000_000,
+			"oz,ounce": 45_359_237, "lb,pound": 725_747_792,
 		},
-		"time":       {"s,sec,second": 1, "min,minute": 60, "h,hr,hour": 3600, "day": 86_400, "week": 604_800},
-		"calendar":   {"month": 1, "year,yr": 12},
-		"volume":     {"ml,millilitre,milliliter": 1, "l,litre,liter": 1000},
-		"money":      {"cent,¢": 1, "dollar,euro": 100},
-		"speed":      {"km/h,kph,kmph,km per hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour": 201_168, "m/s,metres per second,meters per second": 450_000},
+		"time":     {"s,sec,second": 1, "min,minute": 60, "h,hr,hour": 3600, "day": 86_400, "week": 604_800},
+		"calendar": {"month": 1, "year,yr": 12},
+		"volume":   {"ml,millilitre,milliliter": 1, "l,litre,liter": 1000, "gallon": 3785},
+		"money":    {"cents,cent,¢": 1, "dollars,dollar": 100, "euros,euro": 100},
+		"speed":    {"km/h,kph,kmph,km per hour,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
+		"area": {
+			"cm²,sq cm,square cm,square centimetre,square centimeter": 1, "m²,sq m,square metre,square meter": 10_000,
+			"km²,sq km,square km,square kilometre,square kilometer": 10_000_000_000,
+		},
+		"power":      {"w,watt": 1, "kw,kilowatt": 1000},
+		"voltage":    {"v,volt": 1},
 		"celsius":    {"°c,degrees celsius,degrees c": 1},
 		"fahrenheit": {"°f,degrees fahrenheit,degrees f": 1},
 	} {
@@ -52,26 +58,54 @@ var (
 	currencyCode = regexp.MustCompile(`^(?:Rs\.?|USD?|EUR|GBP|INR|CHF|JPY|CAD|AUD) ?| ?(?:USD|EUR|GBP|INR|CHF|JPY|CAD|AUD)$`)
 	// What is counted is in lower case, unlike the rest of "12 Angry Men".
 	countedThing = regexp.MustCompile(`^(?: ?°| [a-z]{2,}[²³23]?(?:[ /][a-z]+[²³23]?){0,2})\.?$`)
-	notCounted   = regexp.MustCompile(`(?i)\b(?:hundred|thousand|million|billion|trillion|dozen|half|halves|thirds?|quarters?|times|to)\b`)
-	unitAhead    = regexp.MustCompile(`^ ?([°¢\pL/]+)( \pL+)?( \pL+)?`)
-	paidIn       = regexp.MustCompile(`[$€] ?\d`)
+	notCounted   = regexp.MustCompile(`(?i)\b(?:hundred|thousand|million|billion|trillion|dozen|half|halves|thirds?|quarters?|times|to|north|south|east|west|below|above|older|younger|` + monthName + `)\b`)
+	unitAhead    = regexp.MustCompile(`^ ?([°¢\pL/]+²?)( \pL+)?( \pL+)?`)
+	price        = regexp.MustCompile(`([$€]) ?(\d[\d,]*(?:\.\d+)?)(m\b)?`)
+	decade       = regexp.MustCompile(`^\d+0s$`)
+	superscript  = strings.NewReplacer("^2", "²", "^{2}", "²")
 )
 
 // readAmount returns the zero value unless s is a number and at most a currency, a unit or a few words for what it counts.
 func readAmount(s string) amount {
-	if !hasDigit(s) {
+	if s = strings.TrimSpace(s); !hasDigit(s) || decade.MatchString(s) {
 		return amount{}
+	} else if paid := priceIn(s); paid.figure != nil && price.FindString(s) == s {
+		return paid
 	}
-	before, x, after := cutNumber(inFigures(plain(currencyCode.ReplaceAllString(strings.TrimSpace(s), ""))))
-	u, rest := unitAtStart(after)
+	before, x, after := cutNumber(inFigures(plain(currencyCode.ReplaceAllString(s, ""))))
+	a, rest := amountAt(x, after)
 	switch {
 	case x == nil || !valuePrefix.MatchString(before):
-	case u.size > 0 && valueSuffix.MatchString(rest):
-		return amount{x, u}
+	case a.size > 0 && valueSuffix.MatchString(rest):
+		return a
 	case valueSuffix.MatchString(after) || countedThing.MatchString(after) && !notUnit.MatchString(after) && !notCounted.MatchString(after):
 		return amount{figure: x}
 	}
 	return amount{}
+}
+
+// priceIn returns the last amount in a text that follows a currency's sign, or the zero value.
+func priceIn(text string) (last amount) {
+	for _, m := range price.FindAllStringSubmatch(text, -1) {
+		last = amount{soleNumber(m[2]), units[map[string]string{"$": "dollar", "€": "euro"}[m[1]]]}
+		if m[3] != "" && last.figure != nil {
+			last.figure.Mul(last.figure, scales["million"])
+		}
+	}
+	return last
+}
+
+// amountAt gives a figure the unit that follows it, and adds any smaller part, as in "1 hour and 30 minutes".
+func amountAt(figure *big.Rat, after string) (a amount, rest string) {
+	a.figure = figure
+	if a.unit, rest = unitAtStart(superscript.Replace(after)); figure == nil || a.size == 0 {
+		return a, rest
+	}
+	between, x, after := cutNumber(rest)
+	if smaller, beyond := unitAtStart(after); x != nil && (between == " " || between == " and ") && smaller.dimension == a.dimension && smaller.size < a.size {
+		return amount{sum(x, new(big.Rat).Mul(figure, big.NewRat(a.size, smaller.size))), smaller}, beyond
+	}
+	return a, rest
 }
 
 // unitAtStart returns the longest known unit that a text starts with, and what follows it.
@@ -102,23 +136,31 @@ func (m amount) written() (string, bool) {
 type measureRule struct{ numberRule }
 
 func (r measureRule) FromProse(text string) (string, bool) {
-	figure, ok := r.numberRule.FromProse(text)
-	if !ok {
-		return "", false
+	if stated, ok := (textRule{r.dialect}).FromProse(text); ok && !r.foreign && readAmount(stated).size > 0 {
+		return readAmount(stated).written()
 	}
-	m, text := amount{figure: soleNumber(figure)}, strings.TrimSpace(text)
-	last := text[strings.LastIndexByte(text, '\n')+1:]
-	for _, x, after := cutNumber(inFigures(plain(last))); x != nil && m.figure != nil; _, x, after = cutNumber(after) {
-		if x.Cmp(m.figure) == 0 {
-			if m.unit, _ = unitAtStart(after); m.size == 0 && paidIn.MatchString(last) {
-				m.unit = units["dollar"]
-			}
+	figure, ok := r.numberRule.FromProse(text)
+	a := amount{figure: soleNumber(figure)}
+	if !ok || a.figure == nil {
+		return figure, ok
+	}
+	// The statement is the last that concludes, or else the last line.
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	statement := lines[len(lines)-1]
+	for _, line := range lines {
+		if Concludes(line) {
+			statement = line
 		}
 	}
-	if m.size == 0 {
-		return figure, true
+	for _, x, after := cutNumber(inFigures(plain(statement))); x != nil; _, x, after = cutNumber(after) {
+		if x.Cmp(a.figure) == 0 {
+			a.unit, _ = unitAtStart(superscript.Replace(after))
+		}
 	}
-	return m.written()
+	if paid := priceIn(statement); a.size == 0 && paid.figure != nil && paid.figure.Cmp(a.figure) == 0 {
+		a.unit = paid.unit
+	}
+	return a.written()
 }
 
 func (r measureRule) FromValue(text string) (string, bool) {

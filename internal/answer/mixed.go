@@ -31,27 +31,38 @@ func (k Kind) IsGold(own Type, options []string, given, gold string) bool {
 }
 
 var (
-	listMark = regexp.MustCompile(`\s*[|\n]\s*`)
+	listMark = regexp.MustCompile(`\s*\|\s*`)
 	// These may also be part of one answer, as in "Truth or Dare".
 	wordsForEither = regexp.MustCompile(`,? or | / `)
+	isOneAnswer    = regexp.MustCompile(`=| or (?:older|younger|more|less|fewer|above|below|over|under|later|earlier|higher|lower|so)$`)
 )
 
 // Alternatives returns the answers that a gold allows, and whether it can only be meant as a list of them.
 func Alternatives(gold string) (all []string, sure bool) {
 	if strings.HasPrefix(gold, `["`) && json.Unmarshal([]byte(gold), &all) == nil {
 		return all, true
-	} else if TypeOf(gold) != Texts {
-		return []string{gold}, true
 	}
-	if all = listMark.Split(gold, -1); len(all) == 1 {
+	switch own := TypeOf(gold); {
+	case own == Math:
+		all, sure = strings.Split(gold, Either), true
+	case own == Texts && strings.Contains(gold, "|"):
+		all, sure = listMark.Split(gold, -1), true
+	case own == Texts && !isOneAnswer.MatchString(gold):
 		all = wordsForEither.Split(gold, -1)
-	} else {
-		sure = true
 	}
-	if slices.ContainsFunc(all, func(part string) bool { return strings.TrimSpace(part) == "" }) { // as in |x|
+	isFragment := func(part string) bool { // as of |x| or P(A | B)
+		return strings.TrimSpace(part) == "" || strings.Count(part, "(")+strings.Count(part, "{") != strings.Count(part, ")")+strings.Count(part, "}")
+	}
+	if len(all) < 2 || slices.ContainsFunc(all, isFragment) {
 		return []string{gold}, true
 	}
-	return all, sure || len(all) == 1
+	return all, sure
+}
+
+// IsMoney reports whether a gold is in dollars or euros. By itself it is a plain number.
+func IsMoney(gold string) bool {
+	a := readAmount(gold)
+	return a.dimension == "money" && a.size > 1
 }
 
 var paddedCode = regexp.MustCompile(`^0\d+$`)
@@ -66,7 +77,7 @@ func TypeOf(gold string) Type {
 		return Texts
 	case reads(dateRule{english}):
 		return Dates
-	case readAmount(gold).size > 0 && readAmount(gold).symbol != "dollar":
+	case readAmount(gold).size > 0 && !IsMoney(gold):
 		return Quantities
 	case reads(numberRule{dialect: english}):
 		return Numbers

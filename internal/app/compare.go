@@ -3,12 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"log"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -79,7 +80,7 @@ func Compare(ctx context.Context, taskName string, o CompareOptions) (Output, er
 		return nil, err
 	}
 	choice := r.Choose()
-	advice := report.Recommend(r, choice, o.flagsFor(choice.Arm, race.arms[searchArm]))
+	advice := report.Recommend(r, choice, race.flagsFor(choice.Arm))
 	advice.Reason += race.howToGoOn(choice)
 	html, err := page.HTML(ctx, r, &advice)
 	if err == nil {
@@ -110,7 +111,7 @@ func (o CompareOptions) crossFit(ctx context.Context, pool *run.Run, taskName st
 		return nil, nil
 	}
 	file := filepath.Join(o.Out, verifierFile)
-	if err := pool.DropScores(verifierScorer); err != nil { // those of fewer questions
+	if err := pool.DropScores(verifierScorer, hashOf(file)); err != nil { // it had fewer questions
 		return nil, err
 	}
 	_, err := Train(ctx, []string{pool.Path()}, TrainOptions{Options: o.armOptions(search.Greedy), Out: file, Task: taskName, L2: verifier.DefaultL2})
@@ -122,32 +123,36 @@ func (o CompareOptions) crossFit(ctx context.Context, pool *run.Run, taskName st
 	}
 	all, warnings, err := run.WithCurves(ctx, []*run.Run{pool}, o.Unconfined)
 	warn(warnings)
+	hash := hashOf(file)
 	return slices.DeleteFunc(all, func(r *run.Run) bool {
 		e := r.Experiment()
-		return e.Scorer != verifierScorer || !e.FullVote || e.SettingsInEffect().Pick != search.Weighted
+		return e.ScorerSHA256 != hash || !e.FullVote || e.SettingsInEffect().Pick != search.Weighted
 	}), err
 }
 
-// flagsFor returns those with which ask and eval do as an arm did.
-func (o CompareOptions) flagsFor(a *compare.Arm, searched *session.Setup) []string {
-	flags, given := []string{"--method", string(a.Method)}, o.Options
-	switch {
-	case a.Derived:
-		flags = append(flags, "--scorer", filepath.Join(o.Out, verifierFile), "--full-vote", "--samples", strconv.Itoa(o.Samples))
-	case a.Method.Traits().Pool:
-		flags = append(flags, "--samples", strconv.Itoa(o.Samples))
-	case a.Method.Traits().Baseline == 0:
-		given = searched.Options
+// hashOf takes a file that cannot be read for an empty one.
+func hashOf(path string) string {
+	data, _ := os.ReadFile(path)
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+// flagsFor returns those with which ask and eval answer as an arm did.
+func (r *race) flagsFor(a *compare.Arm) []string {
+	flags, ran := []string{"--method", string(a.Method)}, r.arms[poolArm]
+	if a.Derived {
+		flags = append(flags, "--scorer", filepath.Join(r.Out, verifierFile), "--full-vote")
+	} else {
+		ran = r.arms[slices.IndexFunc(r.arms[:], func(arm *session.Setup) bool { return arm.Method == a.Method })]
 	}
-	for _, name := range given.AllGiven() {
+	for _, name := range ran.AllGiven() {
 		option, _ := session.Lookup(name)
 		switch {
-		case slices.Contains(flags, "--"+name) || slices.Contains([]string{session.Questions, session.Columns, session.Runs}, option.Group):
-		case a.Derived && !usedBy(search.SelfConsistency, option) || !a.Derived && !usedBy(a.Method, option):
-		case option.In(&given).Kind() == reflect.Bool:
-			flags = append(flags, fmt.Sprintf("--%s=%s", name, given.Get(name)))
+		case name == "method" || name == "full-vote" || !usedBy(ran.Method, option):
+		case slices.Contains([]string{session.Questions, session.Columns, session.Runs}, option.Group):
+		case option.In(&ran.Options).Kind() == reflect.Bool:
+			flags = append(flags, fmt.Sprintf("--%s=%s", name, ran.Get(name)))
 		default:
-			flags = append(flags, "--"+name, given.Get(name))
+			flags = append(flags, "--"+name, ran.Get(name))
 		}
 	}
 	return flags

@@ -2,14 +2,15 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log"
+	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/stepbeam/stepbeam/internal/report/compare"
@@ -46,6 +47,7 @@ type race struct {
 	data dataset.Dataset // its questions are in the order in which they are run
 	arms [3]*session.Setup
 
+	planned     int              // the most questions that an earlier start gave any arm
 	perQuestion [3]time.Duration // by arm, as far as they have run
 }
 
@@ -53,33 +55,28 @@ func (r *race) dirOf(method search.Method) string { return filepath.Join(r.Out, 
 
 // run returns the arms' runs, with the questions that all have solved.
 func (r *race) run(ctx context.Context) ([]*run.Run, error) {
-	methods := [3]search.Method{search.Greedy, search.SelfConsistency, r.Method}
-	begun, spent := r.takeStock(methods)
-	var err error
-	if r.arms[greedyArm], err = r.setUp(ctx, r.armOptions(search.Greedy)); err != nil { // which fetches the model
+	defer r.close()
+	if err := r.setUp(ctx); err != nil {
 		return nil, err
 	}
-	defer r.close()
-	for _, arm := range []int{poolArm, searchArm} { // so that a fault in any is found at once
-		if r.arms[arm], err = r.setUp(ctx, r.armOptions(methods[arm])); err != nil {
-			return nil, err
-		}
+	end := time.Now().Add(r.Budget - r.takeStock())
+	done, err := r.solvedByAll()
+	if err != nil {
+		return nil, err
 	}
-	end := time.Now().Add(r.Budget - spent)
-
-	done := min(len(r.data.Questions), max(begun, timedQuestions))
+	done = min(len(r.data.Questions), max(done, timedQuestions))
 	runs, err := r.round(ctx, done, end)
 	bounded, cancel := context.WithDeadline(ctx, end.Add(time.Duration(overrun*float64(r.Budget))))
 	defer cancel()
 	for err == nil && done < len(r.data.Questions) {
-		each := max(time.Millisecond, r.perQuestion[greedyArm]+r.perQuestion[poolArm]+r.perQuestion[searchArm])
+		each := r.timeForAQuestion()
 		fitting := min(int(time.Until(end)/each), len(r.data.Questions)-done)
 		if fitting < 1 {
 			break
 		}
 		log.Printf("a question takes %v in all three, so about %d of %d fit the budget", each.Round(100*time.Millisecond), done+fitting, len(r.data.Questions))
-		// Each round at most triples the questions that the estimate rests on.
-		more := max(1, min(fitting, 2*done, int(longestRound/each)))
+		// A round at most triples the questions that the estimate rests on, and leaves half the time to correct it.
+		more := max(1, min(fitting, 2*done, int(min(longestRound, time.Until(end)/2)/each)))
 		grown, failure := r.round(bounded, done+more, end)
 		if errors.Is(bounded.Err(), context.DeadlineExceeded) && failure != nil {
 			log.Printf("the budget is spent; the last %d questions are not finished, and are left out", more)
@@ -90,45 +87,41 @@ func (r *race) run(ctx context.Context) ([]*run.Run, error) {
 	return runs, err
 }
 
-// takeStock puts the questions in order, those that earlier starts took first, and returns how many those are and the time spent on them.
-func (r *race) takeStock(methods [3]search.Method) (begun int, spent time.Duration) {
-	taken := map[string]bool{}
-	for _, method := range methods {
-		if stored, err := run.Read(r.dirOf(method)); err == nil { // run.Evaluate tells of any fault
-			cost := stored.Summary().Cost
-			begun, spent = max(begun, stored.Experiment().Questions), spent+seconds(cost.Seconds)
-			for _, result := range stored.Results {
-				taken[result.ID] = true
+func (r *race) timeForAQuestion() time.Duration {
+	return max(time.Millisecond, r.perQuestion[greedyArm]+r.perQuestion[poolArm]+r.perQuestion[searchArm])
+}
+
+// setUp fetches the model, and finds a fault in any arm's options before one runs.
+func (r *race) setUp(ctx context.Context) (err error) {
+	if r.arms[searchArm], err = r.armOptions(r.Method).SetUp(ctx, r.task, r.data.Questions); err != nil {
+		return err
+	}
+	searched := r.arms[searchArm]
+	for arm, method := range []search.Method{search.Greedy, search.SelfConsistency} {
+		o := r.armOptions(method)
+		if searched.Method.CrossLingual() { // whose defaults for these are its own, and must not pass for its gain
+			o.Style, o.Chat = searched.Prompter.Style, searched.Chat
+			if o.Insist("style"); o.Chat {
+				o.Insist("chat")
 			}
 		}
-	}
-	// A sheet is often sorted by subject or difficulty. Unlike a shuffle, these lots stay the same when rows are added.
-	lots := map[string][]byte{}
-	for _, q := range r.data.Questions {
-		if sum := sha256.Sum256(fmt.Append(nil, r.Seed, q.Number)); !taken[q.ID] {
-			lots[q.ID] = sum[:]
+		if r.arms[arm], err = o.SetUp(ctx, r.task, r.data.Questions); err != nil {
+			return err
 		}
 	}
-	slices.SortStableFunc(r.data.Questions, func(a, b dataset.Question) int { return bytes.Compare(lots[a.ID], lots[b.ID]) })
-	return begun, spent
+	return nil
 }
 
 // armOptions gives each arm the same model, so that it is loaded once.
 func (o CompareOptions) armOptions(method search.Method) session.Options {
 	arm := withBegunContext(o.Options, filepath.Join(o.Out, string(search.Greedy)))
 	arm.SeveralMethods, arm.KeepStates = true, !o.UsesServer()
-	arm.Method, arm.FullVote = method, method.Traits().Pool
-	if method.Traits().Baseline > 0 { // what is meant for the search is no mistake
-		arm.Insist("method", "full-vote", "samples")
+	arm.Method, arm.FullVote, arm.AlsoUsed = method, method.Traits().Pool, []string{"samples"}
+	if arm.Insist("samples"); method.Traits().Baseline > 0 { // what is meant for the search is no mistake
+		arm.Insist("method", "full-vote")
 		arm.AlsoUsed = arm.AllGiven()
-	} else {
-		arm.AlsoUsed = []string{"samples"}
 	}
 	return arm
-}
-
-func (r *race) setUp(ctx context.Context, o session.Options) (*session.Setup, error) {
-	return o.SetUp(ctx, r.task, r.data.Questions)
 }
 
 func (r *race) close() {
@@ -139,22 +132,71 @@ func (r *race) close() {
 	}
 }
 
+// takeStock puts the questions in order, those that earlier starts took first, and returns the time that was spent on them.
+func (r *race) takeStock() (spent time.Duration) {
+	takers := map[string]int{}
+	for _, arm := range r.arms {
+		if stored, err := run.Read(r.dirOf(arm.Method)); err == nil { // solvedByAll tells of any fault
+			r.planned, spent = max(r.planned, stored.Experiment().Questions), spent+seconds(stored.Summary().Cost.Seconds)
+			for _, result := range stored.Results {
+				takers[result.ID]++
+			}
+		}
+	}
+	// A sheet is often sorted by subject or difficulty. Unlike a shuffle, these lots stay the same when rows are added.
+	lots := map[string][]byte{}
+	for _, q := range r.data.Questions {
+		sum := sha256.Sum256(fmt.Append(nil, r.Seed, q.Number))
+		lots[q.ID] = sum[:]
+	}
+	slices.SortStableFunc(r.data.Questions, func(a, b dataset.Question) int {
+		return cmp.Or(min(1, takers[b.ID])-min(1, takers[a.ID]), bytes.Compare(lots[a.ID], lots[b.ID]))
+	})
+	return spent
+}
+
+// plan is to solve an arm's first n questions. A run keeps any that an abandoned round gave it.
+func (r *race) plan(arm *session.Setup, n int) run.Plan {
+	plan, size := arm.Plan(r.task, r.data), min(len(r.data.Questions), max(n, r.planned))
+	plan.Data.Questions, plan.Experiment.Questions = r.data.Questions[:size], size
+	plan.Only, plan.Foreseen = r.data.Questions[:n], r.data.Questions
+	return plan
+}
+
+// solvedByAll returns how many of the first questions every arm has. It refuses a folder that any arm could not go on in.
+func (r *race) solvedByAll() (int, error) {
+	solved := min(r.planned, len(r.data.Questions))
+	for _, arm := range r.arms {
+		if !run.IsRun(r.dirOf(arm.Method)) {
+			solved = 0
+			continue
+		}
+		if arm == r.arms[searchArm] {
+			r.sizeSearch(0)
+		}
+		unsolved, err := r.plan(arm, solved).Unsolved(r.dirOf(arm.Method))
+		if err != nil {
+			return 0, err
+		} else if len(unsolved) > 0 {
+			solved = slices.IndexFunc(r.data.Questions, func(q dataset.Question) bool { return q.ID == unsolved[0].ID })
+		}
+	}
+	return solved, nil
+}
+
 // round grows each arm to the first n questions.
 func (r *race) round(ctx context.Context, n int, end time.Time) (runs []*run.Run, _ error) {
 	for i, arm := range r.arms {
 		if i == searchArm {
 			r.sizeSearch(time.Until(end))
 		}
-		plan := arm.Plan(r.task, r.data) // whose prompts are those of all the questions
-		plan.Data.Questions, plan.Experiment.Questions = r.data.Questions[:n], n
-		stored, err := run.Evaluate(ctx, r.dirOf(arm.Method), plan, arm.Evaluation)
+		stored, err := run.Evaluate(ctx, r.dirOf(arm.Method), r.plan(arm, n), arm.Evaluation)
 		if _ = arm.Prompter.Close(); err != nil { // each start has its own sandbox
 			return nil, err
 		}
-		s := stored.Summary()
-		r.perQuestion[i] = seconds(compare.Seconds.Of(s.Cost) / float64(n))
-		log.Printf("%s: %d of %d right", arm.Method, s.Correct, s.Graded)
-		runs = append(runs, stored)
+		r.perQuestion[i] = seconds(compare.Seconds.Of(stored.Summary().Cost) / float64(len(stored.Results)))
+		runs = append(runs, stored.Within(r.data.Questions[:n]))
+		log.Printf("%s: %d of %d right", arm.Method, runs[i].Summary().Correct, n)
 	}
 	return runs, nil
 }
@@ -180,20 +222,23 @@ func (r *race) sizeSearch(left time.Duration) {
 	arm.Insist(size)
 }
 
-// howToGoOn says how to get the questions that a choice still needs.
+// howToGoOn says how to get the questions that a choice still needs, or why its flags will cost less.
 func (r *race) howToGoOn(choice compare.Choice) string {
-	if choice.Verdict != compare.TooFew {
+	if choice.Arm.Method.Traits().Pool {
+		return " With these flags the vote stops once it is decided, which gives the same answers for less."
+	} else if choice.Verdict != compare.TooFew {
 		return ""
 	}
-	each := r.perQuestion[greedyArm] + r.perQuestion[poolArm] + r.perQuestion[searchArm]
-	budget := func(questions int) string {
-		return strconv.Itoa(int((each*time.Duration(questions)*11/10).Minutes())+1) + "m"
+	needed := choice.QuestionsNeeded * choice.Arm.Questions / choice.Arm.Independent // with their translations
+	budget := fmt.Sprintf("--budget %.0fm", math.Ceil((1+overrun)*float64(needed)*r.timeForAQuestion().Minutes()))
+	switch all := len(r.data.Questions); {
+	case needed <= all:
+		return fmt.Sprintf(" The same command with %s goes on to that many.", budget)
+	case r.Limit > 0 || r.Subset > 0:
+		return fmt.Sprintf(" Only %d were chosen, so run the same command with a larger --limit or --subset, and %s.", all, budget)
+	default:
+		return fmt.Sprintf(" There are only %d, so add rows at the end of the file, and run the same command with %s.", all, budget)
 	}
-	advice := fmt.Sprintf(" The same command with --budget %s goes on to that many.", budget(choice.QuestionsNeeded))
-	if all := len(r.data.Questions); choice.QuestionsNeeded > all {
-		advice = fmt.Sprintf(" There are only %d, so add rows at the end of the file, and run the same command with --budget %s.", all, budget(choice.QuestionsNeeded))
-	}
-	return advice
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -26,30 +26,26 @@ func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experime
 		return err
 	}
 	was := from.Experiment().Answer.Type
-	var asWritten map[string]string
+	var asWritten map[string]gold
 	if was != now.Answer.Type {
 		asWritten = rereadGolds(ctx, from, now.Answer)
 	}
 	questions, changed := map[string]bool{}, map[string]bool{} // a question's repeats count once
 	for i, result := range from.Results {
-		gold, unreadable := asWritten[result.ID], error(nil)
+		old, unreadable := asWritten[result.ID], error(nil)
 		if asWritten == nil {
-			gold, unreadable = retyped(result, was, now.Answer)
+			old, unreadable = storedGold(result, was, now.Answer)
 		}
 		correction, corrected := corrections[result.ID]
 		if unreadable != nil && !corrected {
 			return unreadable
 		}
-		if corrected && correction != gold && correction != result.Gold {
+		if corrected && correction != old && correction != (gold{result.Gold, result.Type}) {
 			changed[result.ID] = true
 		}
-		questions[result.ID], from.Results[i].Gold = true, cmp.Or(correction, gold)
-		if r := &from.Results[i]; now.Answer.Type != answer.Mixed {
-			r.Type = ""
-		} else if r.Gold != result.Gold || was != answer.Mixed {
-			r.Type = task.OwnType(r.AsAsked())
-			now.Answer.SomeMath = now.Answer.SomeMath || r.Type == answer.Math
-		}
+		right := cmp.Or(correction, old)
+		questions[result.ID], from.Results[i].Gold, from.Results[i].Type = true, right.text, right.own
+		now.Answer.SomeMath = now.Answer.SomeMath || right.own == answer.Math
 	}
 	if o.Data != "" {
 		log.Printf("%s answers %d of the run's %d questions, and changes %d golds", o.Data, len(corrections), len(questions), len(changed))
@@ -57,8 +53,14 @@ func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experime
 	return ctx.Err()
 }
 
+// A gold has its own type only among mixed answers.
+type gold struct {
+	text string
+	own  answer.Type
+}
+
 // readCorrections returns the golds of --data by the ids of the run's questions, and records how they were read.
-func (o RunOptions) readCorrections(ctx context.Context, from *run.Run, now *run.Experiment) (map[string]string, error) {
+func (o RunOptions) readCorrections(ctx context.Context, from *run.Run, now *run.Experiment) (map[string]gold, error) {
 	if o.Data == "" {
 		return nil, nil
 	}
@@ -87,7 +89,7 @@ func taskOf(r *run.Run, kind answer.Kind) *task.Task {
 }
 
 // readGolds returns a file's golds by the ids of the run's questions, and its SHA-256.
-func readGolds(ctx context.Context, file task.Selection, t *task.Task, from *run.Run) (golds map[string]string, hash string, _ error) {
+func readGolds(ctx context.Context, file task.Selection, t *task.Task, from *run.Run) (golds map[string]gold, hash string, _ error) {
 	e := from.Experiment()
 	if !strings.Contains(e.Lang, ",") { // a file may then leave its language unstated
 		file.Lang = e.Lang
@@ -103,15 +105,28 @@ func readGolds(ctx context.Context, file task.Selection, t *task.Task, from *run
 		}
 		data.Questions = t.OrderedAs(asked, data.Questions)
 	}
-	if golds, err = from.Corrections(data); err != nil {
+	texts, err := from.Corrections(data)
+	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", data.Path, err)
+	}
+	asked := func(question, gold string) [2]string {
+		return [2]string{strings.Join(strings.Fields(question), " "), gold}
+	}
+	types, golds := map[[2]string]answer.Type{}, map[string]gold{}
+	for _, q := range data.Questions {
+		types[asked(q.Text, q.Gold)] = q.Type
+	}
+	for _, result := range from.Results {
+		if text, given := texts[result.ID]; given {
+			golds[result.ID] = gold{text, types[asked(result.Question, text)]}
+		}
 	}
 	return golds, data.SHA256, nil
 }
 
 // rereadGolds reads the run's own data as another type, since a stored gold has the old type's form: 0.5 for 1/2.
 // It returns nil if that data is gone, has changed, or is not of the type.
-func rereadGolds(ctx context.Context, from *run.Run, kind answer.Kind) map[string]string {
+func rereadGolds(ctx context.Context, from *run.Run, kind answer.Kind) map[string]gold {
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(from.Inputs()))) {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
 			continue
@@ -123,15 +138,27 @@ func rereadGolds(ctx context.Context, from *run.Run, kind answer.Kind) map[strin
 	return nil
 }
 
+// storedGold returns a result's own in the form of a kind.
+func storedGold(r run.Result, was answer.Type, now answer.Kind) (gold, error) {
+	switch {
+	case now.Type != answer.Mixed || r.Gold == "":
+		text, err := retyped(r, answer.Kind{Type: was}.Of(r.Type).Type, now)
+		return gold{text: text}, err
+	case was == answer.Mixed:
+		return gold{r.Gold, r.Type}, nil
+	case was != answer.Texts && len(r.Options) == 0:
+		return gold{r.Gold, was}, nil
+	}
+	q, ok := task.Retyped(r.AsAsked())
+	if !ok {
+		return gold{}, badinput.Errorf("the gold of question %s, %.40q, is ambiguous by itself; name the questions' file with --data", r.ID, r.Gold)
+	}
+	return gold{q.Gold, q.Type}, nil
+}
+
 // retyped returns a stored gold in the form of another type. Reading one twice as the same type could change it.
 func retyped(r run.Result, was answer.Type, now answer.Kind) (string, error) {
 	if r.Gold == "" || was == now.Type {
-		return r.Gold, nil
-	}
-	if was = (answer.Kind{Type: was}).Of(r.Type).Type; len(r.Options) > 0 {
-		now = now.Of(answer.Letters)
-	}
-	if was == now.Type {
 		return r.Gold, nil
 	}
 	for i, option := range r.Options {

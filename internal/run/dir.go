@@ -85,6 +85,7 @@ type Dir struct {
 	Run
 	lock     *flock.Flock
 	outgrown []Result // see outgrownFile
+	resized  bool     // and not yet stored so
 	intact   int64    // the length of results.jsonl without a torn last line
 }
 
@@ -92,7 +93,7 @@ type Dir struct {
 // of the same experiment. Open changes nothing in it but the lock.
 func Open(path string, experiment Experiment) (*Dir, error) { return open(path, experiment, nil) }
 
-// open is [Open], except that given the experiment's questions it grows a smaller run to them.
+// open is [Open], except that given the experiment's questions it takes a run of another size, which [Dir.begin] then stores.
 func open(path string, experiment Experiment, questions []dataset.Question) (*Dir, error) {
 	if err := checkOurs(path); err != nil {
 		return nil, err
@@ -151,32 +152,33 @@ func (d *Dir) load(questions []dataset.Question) error {
 			d.path, stored.Extent(), d.manifest.Extent())
 	}
 	now := d.manifest.Experiment
-	refuse := func(why string) error {
-		return badinput.Errorf("%s holds another run: %s. Repeat its settings to resume it, or choose another --out", d.path, why)
-	}
-	if found := differences(stored.Experiment, now.shrunkTo(stored.Experiment, questions), "%s was %s and is now %s"); len(found) > 0 {
-		return refuse(strings.Join(found, "; "))
-	}
 	d.manifest = stored
 	if d.outgrown, _, err = readResults(d.file(outgrownFile)); err != nil {
 		return err
-	}
-	if d.Results, d.intact, err = readResults(d.file(resultsFile)); err != nil || now.Fingerprint() == stored.Fingerprint() {
+	} else if d.Results, d.intact, err = readResults(d.file(resultsFile)); err != nil {
 		return err
 	}
-	if d.Results, err = among(d.Results, questions); err == nil {
-		d.outgrown, err = among(d.outgrown, questions)
+	why := strings.Join(differences(stored.Experiment, d.resizedTo(now, questions), "%s was %s and is now %s"), "; ")
+	if why == "" && now.Fingerprint() != stored.Fingerprint() {
+		if err := d.resize(now, questions); err != nil {
+			why = strings.Join(append(differences(stored.Experiment, now, "%s was %s and is now %s"), err.Error()), "; ")
+		}
 	}
-	if err != nil {
-		return refuse(err.Error())
+	if why != "" {
+		return badinput.Errorf("%s holds another run: %s. Repeat its settings to resume it, or choose another --out", d.path, why)
 	}
-	return d.grow(now)
+	return nil
 }
 
 // begin records the run's starts, and readies the directory for results.
 func (d *Dir) begin(environments []Environment) error {
 	if err := checkSameWeights(environments); err != nil {
 		return err
+	}
+	if d.resized {
+		if err := d.storeResized(); err != nil {
+			return err
+		}
 	}
 	d.manifest.Environments = environments
 	data, err := json.MarshalIndent(d.manifest, "", "  ")

@@ -38,12 +38,16 @@ func (d *Dir) solveRemaining(ctx context.Context, p Plan, e Evaluation) error {
 		defer progress.Close()
 		tell = progress.Add
 	}
-	someFit := len(d.Results)+len(d.outgrown) > 0 // a run that has begun cannot change its context
-	if !someFit {
-		var err error
-		if someFit, err = e.checkFit(ctx, d.Experiment(), p.ofAllShards()); badinput.Is(err) {
+	begun := len(d.Results)+len(d.outgrown) > 0
+	someFit := begun
+	if !begun || d.resized { // otherwise it has been checked, and cannot change its context
+		fits, err := e.checkFit(ctx, d.Experiment(), p.ofAllShards())
+		switch someFit = someFit || fits; {
+		case badinput.Is(err) && begun:
+			return fmt.Errorf("%w; a run keeps its context, so that needs another --out", err)
+		case badinput.Is(err):
 			return errors.Join(err, d.forget())
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 	}

@@ -15,16 +15,20 @@ import (
 // outgrownFile holds results that were reached with fewer samples than the run now has, until each has been extended.
 const outgrownFile = "outgrown.jsonl"
 
-// shrunkTo returns the experiment, less whatever it has only more of than a smaller one.
-func (e Experiment) shrunkTo(was Experiment, questions []dataset.Question) Experiment {
-	translated := slices.ContainsFunc(questions, func(q dataset.Question) bool { return q.Translation != "" }) // which no result records
-	if questions != nil && e.Questions/max(1, e.Repeats) >= was.Questions/max(1, was.Repeats) && max(1, e.Repeats) >= was.Repeats {
-		if e.Limit, e.Subset, e.Questions, e.Repeats = was.Limit, was.Subset, was.Questions, was.Repeats; !translated {
-			e.DataSHA256 = was.DataSHA256
-		}
+// resizedTo returns the experiment at the size of the stored one, in each respect in which a run may change its size.
+func (d *Dir) resizedTo(e Experiment, questions []dataset.Question) Experiment {
+	was := d.manifest.Experiment
+	if questions == nil {
+		return e
 	}
-	if questions != nil && e.Method.Traits().Grows {
-		e.Samples = min(e.Samples, was.Samples)
+	e.Limit, e.Subset, e.Questions, e.Repeats = was.Limit, was.Subset, was.Questions, was.Repeats
+	if !slices.ContainsFunc(questions, func(q dataset.Question) bool { return q.Translation != "" }) { // which no result records
+		e.DataSHA256 = was.DataSHA256
+	}
+	// A growth in samples can be taken back for as long as that drops no chain.
+	drops := slices.ContainsFunc(slices.Concat(d.outgrown, d.Results), func(r Result) bool { return r.Health.Chains > e.Samples })
+	if e.Method.Traits().Grows && (e.Samples > was.Samples || len(d.outgrown) > 0 && !drops) {
+		e.Samples = was.Samples
 	}
 	return e
 }
@@ -39,40 +43,46 @@ func among(results []Result, questions []dataset.Question) ([]Result, error) {
 	for i, r := range results {
 		q, found := asked[key{r.ID, max(1, r.Repeat)}]
 		switch {
-		case !found || q.Number != r.Record || q.Text != r.Question || !slices.Equal(q.Options, r.Options):
-			return nil, fmt.Errorf("its question %s has changed, moved or is no longer chosen, and a run can only gain questions", r.ID)
+		case !found:
+			return nil, fmt.Errorf("its question %s is no longer among those chosen by --data, --limit, --subset and --repeats, and a run can only gain questions", r.ID)
+		case q.Number != r.Record || q.Text != r.Question || !slices.Equal(q.Options, r.Options):
+			return nil, fmt.Errorf("its question %s has changed or moved in --data, and a run can only gain questions at its end", r.ID)
 		case q.Gold != r.Gold || q.Type != r.Type:
-			return nil, fmt.Errorf("the gold of its question %s has changed, which stepbeam regrade applies", r.ID)
+			return nil, fmt.Errorf("the gold or the type of its question %s has changed, which stepbeam regrade applies", r.ID)
 		}
 		results[i].Repeat, results[i].Category = q.Repeat, q.Category
 	}
 	return results, nil
 }
 
-// grow makes the run one of a larger experiment, whose questions its results are among. The manifest is
-// written last, so that the same command completes a growth that was interrupted.
-func (d *Dir) grow(now Experiment) error {
-	if now.Samples > d.manifest.Samples {
-		d.outgrown, d.Results = append(d.outgrown, d.Results...), []Result{}
-		// They describe chains that may no longer be the chosen ones.
+// resize makes the run, in memory, one of another size. It refuses one that would lose a result.
+func (d *Dir) resize(now Experiment, questions []dataset.Question) (err error) {
+	if d.Results, err = among(d.Results, questions); err == nil {
+		d.outgrown, err = among(d.outgrown, questions)
+	}
+	if now.Samples != d.manifest.Samples {
+		d.outgrown, d.Results = append(d.outgrown, d.Results...), nil
+	}
+	d.outgrown = slices.SortedFunc(maps.Values(byKey(d.outgrown)), InDataOrder)
+	d.manifest.Experiment, d.resized = now, true
+	return err
+}
+
+// storeResized goes before the manifest is written, so that the same command completes a growth that was interrupted.
+func (d *Dir) storeResized() (err error) {
+	if len(d.outgrown) > 0 {
+		// The scores describe chains that may no longer be the chosen ones.
 		if err := os.Remove(d.file(roscoeFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
-		}
-	}
-	if d.outgrown = slices.SortedFunc(maps.Values(byKey(d.outgrown)), InDataOrder); len(d.outgrown) > 0 {
-		if err := replaceLines(d.file(outgrownFile), d.outgrown); err != nil {
+		} else if err := replaceLines(d.file(outgrownFile), d.outgrown); err != nil {
 			return err
 		}
 	}
-	err := replaceLines(d.file(resultsFile), d.Results)
-	if err == nil {
+	if err = replaceLines(d.file(resultsFile), d.Results); err == nil {
 		d.Results, d.intact, err = readResults(d.file(resultsFile))
 	}
-	if err != nil {
-		return err
-	}
-	d.manifest.Experiment = now
-	return d.begin(d.manifest.Environments)
+	d.resized = err != nil
+	return err
 }
 
 // byKey keeps the last result of each.
@@ -104,4 +114,15 @@ func (d *Dir) dropOutgrown() error {
 	}
 	d.outgrown = nil
 	return os.Remove(d.file(outgrownFile))
+}
+
+// Within returns, in memory, the run as if it had only some of its questions.
+func (r *Run) Within(questions []dataset.Question) *Run {
+	part, wanted := *r, map[string]bool{}
+	for _, q := range questions {
+		wanted[q.ID] = true
+	}
+	part.Results = slices.DeleteFunc(slices.Clone(r.Results), func(result Result) bool { return !wanted[result.ID] })
+	part.manifest.Questions = len(questions) * max(1, r.manifest.Repeats)
+	return &part
 }

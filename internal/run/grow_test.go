@@ -101,7 +101,7 @@ func TestAGrownRunEqualsOneMadeAtThatSize(t *testing.T) {
 }
 
 func TestARunGrowsOnlyByGainingQuestions(t *testing.T) {
-	r, _ := newGrowingRig(t, search.SelfConsistency, true)
+	r, counter := newGrowingRig(t, search.SelfConsistency, true)
 	_, err := r.atSize(4, 3, 2)
 	testkit.NoError(t, err)
 	before := r.files()
@@ -115,12 +115,20 @@ func TestARunGrowsOnlyByGainingQuestions(t *testing.T) {
 	refused("--limit was 4", 3, 3, 2)
 	refused("--samples was 3", 5, 2, 2)
 	refused("--repeats was 2", 9, 3, 1)
+	r.questions[4].Text = strings.Repeat("long ", 180)
+	refused("needs another --out", 5, 4, 2)
+	r.questions[4].Text = "short"
 	r.experiment.DataSHA256, r.questions[1].Gold = "edited", "7"
 	refused("regrade", 5, 4, 2)
 	r.questions[1].Gold, r.questions[2].Text = "6", "another"
 	refused("its question 3 has changed", 5, 3, 2)
 
 	r.questions[2].Text = "question 2"
+	counter.most = 1
+	if _, err := r.atSize(10, 80, 2); !errors.Is(err, errEnough) {
+		t.Fatalf("got %v, want an interruption", err)
+	}
+	counter.most = 0 // and the growth is taken back
 	grown, err := r.atSize(5, 3, 2)
 	testkit.NoError(t, err)
 	testkit.Equal(t, []any{len(grown.Results), grown.Experiment().DataSHA256}, []any{10, "edited"})

@@ -71,7 +71,7 @@ func (h Health) Warnings() []string {
 			"raise --max-tokens, --max-step-tokens, --max-steps or --context", h.CutOff, h.Chains))
 	}
 	if float64(h.LongThoughts) > manyCutOff*float64(h.Chains) {
-		warnings = append(warnings, fmt.Sprintf("%d of %d chains had to answer before their thought had ended; "+
+		warnings = append(warnings, fmt.Sprintf("%d of %d chains thought up to a limit, and were then asked for their answer; "+
 			"raise --max-tokens, --max-step-tokens or --max-steps, as --preset long does", h.LongThoughts, h.Chains))
 	}
 	if float64(h.Loops) > manyCutOff*float64(h.Chains) {

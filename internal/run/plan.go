@@ -18,6 +18,8 @@ type Plan struct {
 	Data       dataset.Dataset // the chosen questions, once each
 	// Only, if not nil, has the questions to solve for now, in place of all the shard's.
 	Only []dataset.Question
+	// Foreseen, if not nil, has all that the run may grow to, which its context must suit.
+	Foreseen []dataset.Question
 	// Watch, if not nil, is called once the models are loaded, with the number of questions and what is stored of them.
 	Watch func(questions int, stored Summary) Progress
 }
@@ -49,6 +51,9 @@ func (p Plan) Questions() []dataset.Question {
 
 // ofAllShards returns the questions that a context must suit, so that each shard accepts or refuses one as the rest do.
 func (p Plan) ofAllShards() []dataset.Question {
+	if p.Foreseen != nil {
+		return p.Foreseen
+	}
 	p.Experiment = p.Experiment.Whole()
 	return p.Questions()
 }
@@ -65,10 +70,25 @@ func Repeated(questions []dataset.Question, repeats int) []dataset.Question {
 	return all
 }
 
+func (p Plan) open(dir string) (*Dir, error) {
+	p.Only = nil
+	return open(dir, p.Experiment, p.Questions())
+}
+
+// Unsolved returns the questions that [Evaluate] would solve in a directory, or why it would refuse it. It changes no run.
+func (p Plan) Unsolved(dir string) ([]dataset.Question, error) {
+	d, err := p.open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	return d.Remaining(p.Questions()), nil
+}
+
 // Evaluate starts or resumes a plan in a directory, or grows a smaller run there. It calls load only if questions remain.
 // Once the directory is open it returns the run, even with an error.
 func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context) (Evaluation, error)) (*Run, error) {
-	d, err := open(dir, p.Experiment, Deal(p.Experiment.Shard, Repeated(p.Data.Questions, p.Experiment.Repeats)))
+	d, err := p.open(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +96,9 @@ func Evaluate(ctx context.Context, dir string, p Plan, load func(context.Context
 	if !p.Experiment.Shard.IsZero() {
 		err = d.Declare("")
 	}
-	if err != nil || len(d.Remaining(p.Questions())) == 0 {
+	if finished := len(d.Remaining(p.Questions())) == 0; err == nil && finished && d.resized {
+		return &d.Run, d.begin(d.manifest.Environments)
+	} else if err != nil || finished {
 		return &d.Run, err
 	}
 

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/search"
@@ -61,7 +60,7 @@ func (s ResultScores) displaces(earlier ResultScores) bool {
 
 // WriteScores adds scores to those that the run keeps by the same scorer. A damaged file is replaced.
 func (r *Run) WriteScores(s Scores) error {
-	path := filepath.Join(r.file(scoresFolder), s.Scorer+"-"+(cmp.Or(s.SHA256, "0") + "0000000")[:8]+".json")
+	path := r.scoresFile(s.Scorer, s.SHA256)
 	results := map[string]ResultScores{}
 	if earlier, err := readScores(path); earlier.Format > scoresVersion {
 		return err
@@ -83,15 +82,13 @@ func (r *Run) WriteScores(s Scores) error {
 	return replaceFile(path, data)
 }
 
-// DropScores deletes those that the run keeps by any scorer of a name.
-func (r *Run) DropScores(scorer string) (err error) {
-	entries, _ := os.ReadDir(r.file(scoresFolder)) // most runs have none
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), scorer+"-") {
-			err = errors.Join(err, os.Remove(filepath.Join(r.file(scoresFolder), entry.Name())))
-		}
-	}
-	return err
+// DropScores deletes those that the run keeps by a scorer, if any.
+func (r *Run) DropScores(scorer, hash string) error {
+	return os.RemoveAll(r.scoresFile(scorer, hash))
+}
+
+func (r *Run) scoresFile(scorer, hash string) string {
+	return filepath.Join(r.file(scoresFolder), scorer+"-"+(cmp.Or(hash, "0") + "0000000")[:8]+".json")
 }
 
 // ReadScores returns the sound ones that are kept with the run, by their files' names, and an error for the others.

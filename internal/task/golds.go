@@ -148,7 +148,7 @@ func (t *Task) inferType(questions []dataset.Question) (notes []string, _ error)
 		}
 	})
 	stated := statedType(questions)
-	switch hasAlternatives := func(q dataset.Question) bool { all, _ := answer.Alternatives(q.Gold); return len(all) > 1 }; {
+	switch hasAlternatives := func(q dataset.Question) bool { all, sure := answer.Alternatives(q.Gold); return sure && len(all) > 1 }; {
 	case stated != "" && !slices.ContainsFunc(questions, hasAlternatives):
 		t.Answer.Type = stated
 		return nil, nil

@@ -160,7 +160,7 @@ func (r *Reader) Grade(ctx context.Context, outputs Outputs) ([]Grade, error) {
 var errNotStarted = errors.New("answers of the type math are compared in the sandbox, which was not started")
 
 // Compare tells whether an answer matches a question's gold. No answer is wrong.
-func (r *Reader) Compare(ctx context.Context, q dataset.Question, given search.Answer) (symbolic.Verdict, error) {
+func (r *Reader) Compare(ctx context.Context, q dataset.Question, given search.Answer) (verdict symbolic.Verdict, err error) {
 	switch {
 	case given == "" || q.Gold == "":
 		return symbolic.Verdict{}, nil
@@ -169,7 +169,16 @@ func (r *Reader) Compare(ctx context.Context, q dataset.Question, given search.A
 	case r.comparer == nil:
 		return symbolic.Verdict{}, errNotStarted
 	}
-	return r.comparer.Grade(ctx, q.Gold, string(given))
+	golds := []string{q.Gold}
+	if r.Kind.Type == answer.Mixed {
+		golds, _ = answer.Alternatives(q.Gold)
+	}
+	for _, gold := range golds {
+		if verdict, err = r.comparer.Grade(ctx, gold, string(given)); verdict.Equal || err != nil {
+			break
+		}
+	}
+	return verdict, err
 }
 
 // agree tells whether two expressions vote together.

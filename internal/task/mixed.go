@@ -14,6 +14,14 @@ import (
 
 // isMixed reports whether the one type that was inferred would misread some question's gold.
 func isMixed(questions []dataset.Question, inferred answer.Type) bool {
+	if inferred == answer.Math && !slices.ContainsFunc(questions, func(q dataset.Question) bool { return q.Type != "" }) {
+		// A set of maths problems has the odd word for an answer, and its prompt has that boxed too.
+		others := slices.DeleteFunc(slices.Clone(questions), func(q dataset.Question) bool {
+			own := ownType(q)
+			return own == answer.Math || own == answer.Numbers || q.Gold == "" || own == answer.Texts && !word.MatchString(q.Gold)
+		})
+		return 10*len(others) > len(questions)
+	}
 	return slices.ContainsFunc(questions, func(q dataset.Question) bool {
 		switch {
 		case q.Type != "":
@@ -52,6 +60,9 @@ func statedType(questions []dataset.Question) answer.Type {
 // typeEach gives each question the type of its own gold, unless the file states one.
 func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []string, err error) {
 	var dates []dataset.Question
+	otherLetters := slices.ContainsFunc(questions, func(q dataset.Question) bool {
+		return len(q.Gold) == 1 && len(q.Options) == 0 && !strings.ContainsAny(q.Gold, "YNyn0123456789")
+	})
 	for i := range questions {
 		q := &questions[i]
 		if q.Type != answer.Texts && len(q.Options) == 0 {
@@ -59,13 +70,19 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 				return nil, errorf(*q, "%w", err)
 			}
 		}
-		if q.Type == "" || len(q.Options) > 0 {
-			if q.Type = OwnType(*q); q.Type == answer.Dates || isUnreadDate(*q) {
+		if q.TypeIsStated = q.Type != ""; q.Type == "" || len(q.Options) > 0 {
+			if q.Type = ownType(*q); q.Type == answer.Texts && len(q.Gold) == 1 && !otherLetters {
+				q.Type = answer.YesNo
+			}
+			if q.Type == answer.Dates || isUnreadDate(*q) {
 				dates = append(dates, *q)
 			}
 			if q.Type == answer.Texts && q.Lang == "" && decimalComma.MatchString(q.Gold) {
 				return nil, errorf(*q, noNumberInEnglish, q.Gold)
 			}
+		}
+		if q.Type == answer.Numbers && !q.TypeIsStated && answer.IsMoney(q.Gold) { // so that cents are converted
+			q.Type = answer.Quantities
 		}
 		if t.Answer.SomeMath = t.Answer.SomeMath || q.Type == answer.Math; q.Type == answer.Texts && notes == nil && strings.Contains(q.Gold, ";") {
 			notes = []string{fmt.Sprintf("the answer %.40q is read as one text; write | between answers if any of them is right", q.Gold)}
@@ -75,6 +92,7 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 }
 
 var (
+	word        = regexp.MustCompile(`^\pL{3}`)
 	inFigures   = regexp.MustCompile(`^\d\d?(?:/\d\d?/(?:\d\d){1,2}|-\d\d?-\d{4})$`)
 	dayCount    = regexp.MustCompile(`^[2-5]\d{4}$`) // as a spreadsheet shows a date that has lost its format
 	asksForDate = regexp.MustCompile(`(?i)\b(?:what|which)(?: \w+){0,3} date\b`)
@@ -107,8 +125,8 @@ func checkDateOrder(dates []dataset.Question, errorf errorAt) error {
 	return nil
 }
 
-// OwnType returns the type that a question's gold shows. It is "" where there is none, or there are alternatives of several types.
-func OwnType(q dataset.Question) (own answer.Type) {
+// ownType returns the type that a question's gold shows. It is "" where there is none, or there are alternatives of several types.
+func ownType(q dataset.Question) (own answer.Type) {
 	switch letter := strings.Trim(q.Gold, "()"); {
 	case len(q.Options) > 0:
 		return answer.Letters
@@ -131,7 +149,7 @@ func OwnType(q dataset.Question) (own answer.Type) {
 func (t *Task) readAlternatives(q dataset.Question) (gold string, ok bool) {
 	rule := t.Answer.Of(q.Type).RuleIn(q.Options, q.Lang)
 	alternatives, sure := answer.Alternatives(q.Gold)
-	if gold, ok := rule.FromGold(q.Gold); ok && (len(q.Options) > 0 || q.Type == answer.Math) {
+	if gold, ok := rule.FromGold(q.Gold); ok && (len(q.Options) > 0 || q.TypeIsStated && !sure) {
 		return gold, true
 	} else if ok && !sure {
 		alternatives = append(alternatives, q.Gold)
@@ -142,6 +160,14 @@ func (t *Task) readAlternatives(q dataset.Question) (gold string, ok bool) {
 		}
 	}
 	return strings.Join(alternatives, answer.Either), true
+}
+
+// Retyped returns a question whose gold is as it was written, with that gold read as one of mixed answers.
+func Retyped(q dataset.Question) (dataset.Question, bool) {
+	t, one := &Task{Answer: answer.Kind{Type: answer.Mixed}}, []dataset.Question{q}
+	one[0].Type = ""
+	_, err := t.normalizeGolds(one, func(_ dataset.Question, format string, args ...any) error { return fmt.Errorf(format, args...) })
+	return one[0], err == nil
 }
 
 // describe says how a user's own file was read.

@@ -166,7 +166,7 @@ func (p *Prompter) shownToJudge(c search.Chain) string {
 	if p.layout.isProgram() {
 		return c.Text()
 	}
-	return thought.Unmarked(c.Text())
+	return strings.TrimSuffix(thought.Unmarked(c.Text()), "\n") + "\n" // a limit may have ended the step
 }
 
 // hasLetters reports whether any options are shown, and chosen, by their letters.

@@ -24,8 +24,9 @@ type Question struct {
 	Line    int      `json:"-"`                 // its line or row, or 0 if that is unknown
 	Repeat  int      `json:"-"`                 // from 1 in a run that repeats its questions; otherwise 0
 
-	Type     answer.Type `json:"type,omitempty"` // of its own answer, where a file's are mixed
-	Category string      `json:"category,omitempty"`
+	Type         answer.Type `json:"type,omitempty"` // of its own answer, where a file's are mixed
+	TypeIsStated bool        `json:"-"`              // by a column
+	Category     string      `json:"category,omitempty"`
 
 	Lang           string   `json:"lang,omitempty"`        // "" where nothing states it
 	Translation    string   `json:"translation,omitempty"` // into English, where one is supplied
