@@ -34,7 +34,8 @@ func TestTheExampleTasksReadTheHubsLayouts(t *testing.T) {
 	// GPQA's order is pinned, since another would change the questions of a run that is resumed.
 	for name, want := range map[string]string{"mmlu": "B D A C D B ", "arc": "B D A C D B ", "gpqa": "D A A C D D "} {
 		golds, rightOptions, stderr := list(name)
-		testkit.Equal(t, []string{name, golds, rightOptions, stderr}, []string{name, want, "copper 4 ice C thermometer hen ", ""})
+		testkit.Equal(t, []string{name, golds, rightOptions}, []string{name, want, "copper 4 ice C thermometer hen "})
+		testkit.Equal(t, strings.Count(stderr, "\n"), 1) // which says how the file was read
 	}
 	golds, _, stderr := list("gpqa", "--shuffle-options=false")
 	testkit.Equal(t, golds, "A A A A A A ")

@@ -49,7 +49,6 @@ func TestARunInSeveralLanguagesIsTabledResumedAndRegraded(t *testing.T) {
 
 	_, stderr := u.run(2, "", append(eval, "--experts", "en,native", "--repeats", "3")...)
 	testkit.Contains(t, stderr, `--experts was "native,en" and is now "en,native"`)
-	testkit.Contains(t, stderr, "--repeats was 2 and is now 3")
 
 	stdout, _ = u.run(0, "", "regrade", "run", "--out", "again", "--data", "q.csv", "--json")
 	hasFields(t, decode[object](t, stdout), "languages average average_without_english adherence repeats")

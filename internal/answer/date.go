@@ -65,11 +65,13 @@ func (dateRule) FromValue(text string) (string, bool) {
 	return answer, answer != ""
 }
 
+var dashedDate = regexp.MustCompile(`^(\d\d?)-(\pL{3,9})-(\d{4})$`)
+
 // dottedDate has its day first in every language.
 var dottedDate = regexp.MustCompile(`^\s*(\d\d?)\. ?(\d\d?)\. ?(\d{4})\s*$`)
 
 func (r dateRule) FromGold(text string) (string, bool) {
-	return r.FromValue(dottedDate.ReplaceAllString(text, "$3-$2-$1"))
+	return r.FromValue(dottedDate.ReplaceAllString(dashedDate.ReplaceAllString(text, "$1 $2 $3"), "$3-$2-$1"))
 }
 
 func (dateRule) Equal(a, b string) bool {

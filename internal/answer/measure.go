@@ -33,6 +33,7 @@ var units = func() map[string]unit {
 			"cm²,sq cm,square cm,square centimetre,square centimeter": 1, "m²,sq m,square metre,square meter": 10_000,
 			"km²,sq km,square km,square kilometre,square kilometer": 10_000_000_000,
 		},
+		"spoons":     {"tsp,teaspoon": 1, "tbsp,tablespoon": 3, "cup": 48},
 		"power":      {"w,watt": 1, "kw,kilowatt": 1000},
 		"voltage":    {"v,volt": 1},
 		"celsius":    {"°c,degrees celsius,degrees c": 1},
@@ -60,7 +61,7 @@ var (
 	countedThing = regexp.MustCompile(`^(?: ?°| [a-z]{2,}[²³23]?(?:[ /][a-z]+[²³23]?){0,2})\.?$`)
 	notCounted   = regexp.MustCompile(`(?i)\b(?:hundred|thousand|million|billion|trillion|dozen|half|halves|thirds?|quarters?|times|to|north|south|east|west|below|above|older|younger|` + monthName + `)\b`)
 	unitAhead    = regexp.MustCompile(`^ ?([°¢\pL/]+²?)( \pL+)?( \pL+)?`)
-	price        = regexp.MustCompile(`([$€]) ?(\d[\d,]*(?:\.\d+)?)(m\b)?`)
+	price        = regexp.MustCompile(`(\p{Sc}) ?(\d[\d,]*(?:\.\d+)?)(m\b)?`)
 	decade       = regexp.MustCompile(`^\d+0s$`)
 	superscript  = strings.NewReplacer("^2", "²", "^{2}", "²")
 )
@@ -102,6 +103,9 @@ func amountAt(figure *big.Rat, after string) (a amount, rest string) {
 		return a, rest
 	}
 	between, x, after := cutNumber(rest)
+	if a.symbol == "ft" && strings.TrimSuffix(after, ".") == " in" { // which is a unit only here
+		after = " inch"
+	}
 	if smaller, beyond := unitAtStart(after); x != nil && (between == " " || between == " and ") && smaller.dimension == a.dimension && smaller.size < a.size {
 		return amount{sum(x, new(big.Rat).Mul(figure, big.NewRat(a.size, smaller.size))), smaller}, beyond
 	}
@@ -179,5 +183,6 @@ func (r measureRule) Equal(a, b string) bool {
 		return r.tolerance.equal(x.figure, y.figure)
 	}
 	inSmallest := func(m amount) *big.Rat { return new(big.Rat).Mul(m.figure, big.NewRat(m.size, 1)) }
-	return x.dimension == y.dimension && r.tolerance.equal(inSmallest(x), inSmallest(y))
+	return x.dimension == y.dimension && x.size != y.size && // as a dollar is no euro
+		r.tolerance.equal(inSmallest(x), inSmallest(y))
 }

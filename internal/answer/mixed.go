@@ -34,6 +34,7 @@ var (
 	listMark = regexp.MustCompile(`\s*\|\s*`)
 	// These may also be part of one answer, as in "Truth or Dare".
 	wordsForEither = regexp.MustCompile(`,? or | / `)
+	withAside      = regexp.MustCompile(`^(\pL[^()]*) \(\pL[^()]*\)$`)
 	isOneAnswer    = regexp.MustCompile(`=| or (?:older|younger|more|less|fewer|above|below|over|under|later|earlier|higher|lower|so)$`)
 )
 
@@ -47,6 +48,8 @@ func Alternatives(gold string) (all []string, sure bool) {
 		all, sure = strings.Split(gold, Either), true
 	case own == Texts && strings.Contains(gold, "|"):
 		all, sure = listMark.Split(gold, -1), true
+	case own == Texts && withAside.MatchString(gold):
+		return []string{withAside.ReplaceAllString(gold, "$1")}, false
 	case own == Texts && !isOneAnswer.MatchString(gold):
 		all = wordsForEither.Split(gold, -1)
 	}

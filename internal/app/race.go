@@ -230,15 +230,20 @@ func (r *race) howToGoOn(choice compare.Choice) string {
 		return ""
 	}
 	needed := choice.QuestionsNeeded * choice.Arm.Questions / choice.Arm.Independent // with their translations
-	budget := fmt.Sprintf("--budget %.0fm", math.Ceil((1+overrun)*float64(needed)*r.timeForAQuestion().Minutes()))
-	switch all := len(r.data.Questions); {
-	case needed <= all:
-		return fmt.Sprintf(" The same command with %s goes on to that many.", budget)
-	case r.Limit > 0 || r.Subset > 0:
-		return fmt.Sprintf(" Only %d were chosen, so run the same command with a larger --limit or --subset, and %s.", all, budget)
-	default:
-		return fmt.Sprintf(" There are only %d, so add rows at the end of the file, and run the same command with %s.", all, budget)
+	budget := func(questions int) string {
+		return fmt.Sprintf("--budget %.0fm", math.Ceil((1+overrun)*float64(questions)*r.timeForAQuestion().Minutes()))
 	}
+	all, more := len(r.data.Questions), "add rows at the end of the file"
+	if r.Limit > 0 || r.Subset > 0 {
+		more = "raise --limit or --subset"
+	}
+	switch {
+	case needed <= all:
+		return fmt.Sprintf(" The same command with %s goes on to that many.", budget(needed))
+	case choice.Arm.Questions < all:
+		return fmt.Sprintf(" The same command with %s runs all your %d questions. For as many as it takes, %s and give %s.", budget(all), all, more, budget(needed))
+	}
+	return fmt.Sprintf(" All your questions have run, so %s, and repeat the command with %s.", more, budget(needed))
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

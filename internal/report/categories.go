@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/report/compare"
 	"github.com/stepbeam/stepbeam/internal/run"
@@ -45,7 +46,7 @@ func categoriesOf(arms []*compare.Arm) (names []string, counts map[string][]run.
 	return slices.Sorted(maps.Keys(counts)), counts
 }
 
-// CategoryTable has a header of the arms' numbers, and then a line for each category. It is nil if there is none.
+// CategoryTable has a header of the arms, and then a line for each category. It is nil if there is none.
 func CategoryTable(group compare.Group) [][]string {
 	names, counts := categoriesOf(group.Arms)
 	if len(names) == 0 {
@@ -53,7 +54,9 @@ func CategoryTable(group compare.Group) [][]string {
 	}
 	table := [][]string{{"", "Category"}}
 	for _, a := range group.Arms {
-		table[0] = append(table[0], "Run "+strconv.Itoa(a.Number))
+		if table[0] = append(table[0], a.Name); strings.Contains(a.Name, " ") { // its settings would make the column too wide
+			table[0][len(table[0])-1] = "Run " + strconv.Itoa(a.Number)
+		}
 	}
 	for _, name := range names {
 		line := []string{"", name}

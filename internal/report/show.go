@@ -63,7 +63,12 @@ func nameOf(r run.Result) string {
 	return r.ID
 }
 
-func givenIn(r run.Result) string { return cmp.Or(string(r.Answer), "none ("+string(r.Status)+")") }
+func givenIn(r run.Result) string {
+	if r.Status == search.NoAnswer && r.Type != "" { // it may have stated something else
+		return "none (no " + string(r.Type) + ")"
+	}
+	return cmp.Or(string(r.Answer), "none ("+string(r.Status)+")")
+}
 
 func verdictOn(correct *bool) string {
 	switch {

@@ -208,5 +208,8 @@ func notAnAnswer(gold string, kind answer.Type, options []string) string {
 	if len(options) > 0 {
 		return fmt.Sprintf("the answer %.40q is neither the letter nor the text of one of the options: %.200s", gold, strings.Join(options, " | "))
 	}
+	if kind == answer.Dates && inFigures.MatchString(gold) {
+		return fmt.Sprintf("the answer %.40q is not of the type date, with its month first and a whole year; write dates as in 2021-12-25", gold)
+	}
 	return fmt.Sprintf("the answer %.40q is not of the type %s; correct it, or choose another --answer-type", gold, kind)
 }

@@ -77,7 +77,7 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 			if q.Type == answer.Dates || isUnreadDate(*q) {
 				dates = append(dates, *q)
 			}
-			if q.Type == answer.Texts && q.Lang == "" && decimalComma.MatchString(q.Gold) {
+			if q.Type == answer.Texts && q.Lang == "" && decimalComma.MatchString(strings.Trim(q.Gold, "$€£% ")) {
 				return nil, errorf(*q, noNumberInEnglish, q.Gold)
 			}
 		}
@@ -93,7 +93,7 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 
 var (
 	word        = regexp.MustCompile(`^\pL{3}`)
-	inFigures   = regexp.MustCompile(`^\d\d?(?:/\d\d?/(?:\d\d){1,2}|-\d\d?-\d{4})$`)
+	inFigures   = regexp.MustCompile(`^\d\d?(?:/\d\d?/(?:\d\d){1,2}|-\d\d?-\d{4}|-\pL{3}-\d\d)$`)
 	dayCount    = regexp.MustCompile(`^[2-5]\d{4}$`) // as a spreadsheet shows a date that has lost its format
 	asksForDate = regexp.MustCompile(`(?i)\b(?:what|which)(?: \w+){0,3} date\b`)
 	slashed     = regexp.MustCompile(`^0?(\d\d?)/0?(\d\d?)/\d{4}$`)
