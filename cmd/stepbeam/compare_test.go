@@ -14,11 +14,11 @@ func TestCompareGoesOnWithALargerBudgetAndMoreRows(t *testing.T) {
 	u, model := newUser(t), tinyModel(t)
 	writeFile(t, u.file("task.yaml"), "examples: []\njudge: {prose: []}\n")
 	compare := func(rows int, budget string) (questions []int) {
-		sheet := "question,answer,category\n"
+		sheet := []byte("question,answer,category\n")
 		for i := range rows {
-			sheet += fmt.Sprintf("What is %d?,%s\n", i, []string{"7,sums", "Rome,places"}[i%2])
+			sheet = fmt.Appendf(sheet, "What is %d?,%s\n", i, []string{"7,sums", "Rome,places"}[i%2])
 		}
-		writeFile(t, u.file("q.csv"), sheet)
+		writeFile(t, u.file("q.csv"), string(sheet))
 		stdout, stderr := u.run(0, "", on(model, "compare task.yaml --data q.csv --samples 2 --max-tokens 4 --json --out out --budget "+budget)...)
 		testkit.Contains(t, stderr, fmt.Sprintf("read %d questions from q.csv, in 2 categories", rows))
 		testkit.Equal(t, []any{strings.Count(stderr, "loading ") <= 1, strings.Contains(stderr, "no effect")}, []any{true, false})

@@ -27,11 +27,12 @@ type ReportOptions struct {
 
 // Report compares the runs in some directories.
 func Report(ctx context.Context, paths []string, o ReportOptions) (Output, error) {
-	if len(paths) == 0 {
+	switch {
+	case len(paths) == 0:
 		return nil, badinput.Errorf("DIR is missing: give a run's directory, or a folder that holds runs")
-	} else if o.CSV && o.JSON {
+	case o.CSV && o.JSON:
 		return nil, badinput.Errorf("--csv and --json would both write to standard output; give --csv a FILE.csv")
-	} else if o.LaTeX && (o.CSV || o.JSON) {
+	case o.LaTeX && (o.CSV || o.JSON):
 		return nil, badinput.Errorf("--latex would share standard output with --csv or --json; give it a FILE.tex")
 	}
 	runs, err := run.Find(paths...)

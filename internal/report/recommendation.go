@@ -34,8 +34,11 @@ func Recommend(r *compare.Report, choice compare.Choice, flags []string) Recomme
 			reason += fmt.Sprintf(" These questions cannot tell whether %s is better still: %s.", u.Run, gain(*u))
 		}
 	case compare.AboutEqual:
-		reason = fmt.Sprintf("Use %s, the cheapest. On %s, the intervals rule out that any other method gains more than %.1f points on it.",
-			c.Baseline, counted(c.Questions, "question"), max(0, math.Ceil(1000*c.CI95[1])/10))
+		others := fmt.Sprintf("the intervals rule out that any other method gains more than %.1f points on it", math.Ceil(1000*c.CI95[1])/10)
+		if c.CI95[1] <= 0 {
+			others = "every other method was worse"
+		}
+		reason = fmt.Sprintf("Use %s, the cheapest. On %s, %s.", c.Baseline, counted(c.Questions, "question"), others)
 	default:
 		reason = fmt.Sprintf("The %s run cannot tell whether anything beats %s. The best of the others was %s, with %s. "+
 			"Allowing for the %s made, it would take about %d questions to show a gap of %s points. Until then use %[2]s, the cheapest.",

@@ -1,9 +1,7 @@
 package task
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -91,39 +89,7 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 	return notes, checkDateOrder(dates, errorf)
 }
 
-var (
-	word        = regexp.MustCompile(`^\pL{3}`)
-	inFigures   = regexp.MustCompile(`^\d\d?(?:/\d\d?/(?:\d\d){1,2}|-\d\d?-\d{4}|-\pL{3}-\d\d)$`)
-	dayCount    = regexp.MustCompile(`^[2-5]\d{4}$`) // as a spreadsheet shows a date that has lost its format
-	asksForDate = regexp.MustCompile(`(?i)\b(?:what|which)(?: \w+){0,3} date\b`)
-	slashed     = regexp.MustCompile(`^0?(\d\d?)/0?(\d\d?)/\d{4}$`)
-)
-
-// isUnreadDate reports whether a gold of another type is most likely a date, with its day first, a short year or no format.
-func isUnreadDate(q dataset.Question) bool {
-	return q.Type == answer.Texts && inFigures.MatchString(q.Gold) || q.Type == answer.Numbers && dayCount.MatchString(q.Gold) && asksForDate.MatchString(q.Text)
-}
-
-// checkDateOrder refuses a date such as 3/4/2021, unless others show that the month comes first and none that the day does.
-func checkDateOrder(dates []dataset.Question, errorf errorAt) error {
-	var doubtful []dataset.Question
-	monthFirst := false
-	for _, q := range dates {
-		switch parts := slashed.FindStringSubmatch(q.Gold); {
-		case q.Type != answer.Dates:
-			return errorf(q, "the answer %q looks like a date that cannot be read safely; write dates as in 2021-12-25, or if it is none put %s in a column named type", q.Gold, q.Type)
-		case parts == nil || parts[1] == parts[2]:
-		case len(parts[2]) == 2 && parts[2] > "12":
-			monthFirst = true
-		default:
-			doubtful = append(doubtful, q)
-		}
-	}
-	if len(doubtful) > 0 && !monthFirst {
-		return errorf(doubtful[0], "the date %q could have the month or the day first; write dates as in 2021-12-25, or if it is the month put date in a column named type", doubtful[0].Gold)
-	}
-	return nil
-}
+var word = regexp.MustCompile(`^\pL{3}`)
 
 // ownType returns the type that a question's gold shows. It is "" where there is none, or there are alternatives of several types.
 func ownType(q dataset.Question) (own answer.Type) {
@@ -168,36 +134,4 @@ func Retyped(q dataset.Question) (dataset.Question, bool) {
 	one[0].Type = ""
 	_, err := t.normalizeGolds(one, func(_ dataset.Question, format string, args ...any) error { return fmt.Errorf(format, args...) })
 	return one[0], err == nil
-}
-
-// describe says how a user's own file was read.
-func (t *Task) describe(data dataset.Dataset) string {
-	types, categories := map[answer.Type]int{}, map[string]bool{}
-	var several []string
-	for _, q := range data.Questions {
-		if q.Gold != "" {
-			types[t.Answer.Of(q.Type).Type]++
-		}
-		if q.Category != "" {
-			categories[q.Category] = true
-		}
-		if t.Answer.Type == answer.Mixed && strings.Contains(q.Gold, answer.Either) {
-			several = append(several, q.Gold)
-		}
-	}
-	text := fmt.Sprintf("read %d questions from %s", len(data.Questions), data.Path)
-	if len(categories) > 0 {
-		text += fmt.Sprintf(", in %d categories", len(categories))
-	}
-	var counts []string
-	for _, kind := range slices.SortedFunc(maps.Keys(types), func(a, b answer.Type) int { return cmp.Or(types[b]-types[a], cmp.Compare(a, b)) }) {
-		counts = append(counts, fmt.Sprintf("%d %s", types[kind], kind))
-	}
-	if counts != nil {
-		text += "; their answers: " + strings.Join(counts, ", ")
-	}
-	if several != nil {
-		text += fmt.Sprintf("; %d allow alternatives, such as %.60q", len(several), several[0])
-	}
-	return text
 }

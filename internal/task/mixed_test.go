@@ -64,11 +64,11 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"B", "trout | otter", "(b)|otter", "(a)|trout"},
 		{"trout", "trout | otter", "(a)", "(b)"},
 	}
-	sheet := "question,answer,options\n"
+	sheet := []string{"question,answer,options"}
 	for _, row := range rows {
-		sheet += "What?," + dataset.JoinNames([]string{row.gold, row.options}) + "\n"
+		sheet = append(sheet, dataset.JoinNames([]string{"What?", row.gold, row.options}))
 	}
-	custom, data, err := readSheet(t, sheet)
+	custom, data, err := readSheet(t, strings.Join(sheet, "\n"))
 	testkit.NoError(t, err)
 	prompter, err := custom.PrompterFor(data.Questions, search.Greedy, Wording{})
 	testkit.NoError(t, err)
