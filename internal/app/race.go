@@ -96,20 +96,22 @@ func (r *race) setUp(ctx context.Context) (err error) {
 	if r.arms[searchArm], err = r.armOptions(r.Method).SetUp(ctx, r.task, r.data.Questions); err != nil {
 		return err
 	}
-	searched := r.arms[searchArm]
-	for arm, method := range []search.Method{search.Greedy, search.SelfConsistency} {
-		o := r.armOptions(method)
-		if searched.Method.CrossLingual() { // whose defaults for these are its own, and must not pass for its gain
-			o.Style, o.Chat = searched.Prompter.Style, searched.Chat
-			if o.Insist("style"); o.Chat {
-				o.Insist("chat")
-			}
-		}
-		if r.arms[arm], err = o.SetUp(ctx, r.task, r.data.Questions); err != nil {
-			return err
+	if r.arms[greedyArm], err = r.setUpBaseline(ctx, search.Greedy); err != nil {
+		return err
+	}
+	r.arms[poolArm], err = r.setUpBaseline(ctx, search.SelfConsistency)
+	return err
+}
+
+func (r *race) setUpBaseline(ctx context.Context, method search.Method) (*session.Setup, error) {
+	o := r.armOptions(method)
+	if searched := r.arms[searchArm]; searched.Method.CrossLingual() { // whose defaults for these are its own, and must not pass for its gain
+		o.Style, o.Chat = searched.Prompter.Style, searched.Chat
+		if o.Insist("style"); o.Chat {
+			o.Insist("chat")
 		}
 	}
-	return nil
+	return o.SetUp(ctx, r.task, r.data.Questions)
 }
 
 // armOptions gives each arm the same model, so that it is loaded once.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"flag"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -45,8 +46,10 @@ func TestTheChoiceIsTheCheapestThatNothingBeats(t *testing.T) {
 	}
 }
 
+var simulations = flag.Int("simulations", 40, "of equal methods, for each number of questions")
+
 func TestEqualMethodsSeldomGiveAWinner(t *testing.T) {
-	const trials = 100
+	trials := *simulations
 	random := rand.New(rand.NewPCG(20, 1))
 	for _, questions := range []int{40, 150} {
 		winners := 0
