@@ -15,11 +15,7 @@ func (a *attempt) growFrom(earlier Recording) (g growth) {
 		g.samples = append(g.samples, round.Candidates...)
 		g.before.addWave(round.Candidates)
 	}
-	for _, c := range earlier.Chains {
-		if c.Finished {
-			a.readings[c.readingKey()] = c.Reading
-		}
-	}
+	a.keepReadings(earlier)
 	a.lastID, a.lastRated = len(g.samples), len(g.samples)
 	return g
 }

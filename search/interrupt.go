@@ -72,8 +72,11 @@ func (p Problem) interruptionOf(c Chain, end engine.End) Interruption {
 
 // hasThought holds after the thought has ended too, since it may have left the reply no room.
 func (p Problem) hasThought(c Chain) bool {
+	if p.Style != CoT {
+		return false
+	}
 	mark, _ := thought.Last(c.Text(), false)
-	return p.Style == CoT && mark > 0 && p.cue(c.Start) != ""
+	return mark > 0 && p.cue(c.Start) != ""
 }
 
 // concludeThoughts returns an ending for each of some open chains that has a thought, and that can give an answer.

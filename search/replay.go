@@ -16,6 +16,15 @@ type Recording struct {
 	OtherScorer bool
 }
 
+// keepReadings spares a recording's finished chains from being read again.
+func (a *attempt) keepReadings(recording Recording) {
+	for _, c := range recording.Chains {
+		if c.Finished {
+			a.readings[c.readingKey()] = c.Reading
+		}
+	}
+}
+
 // Replay picks an answer from the recording of a Solve, with no model and
 // at no cost. The settings are that Solve's, though their Pick may differ.
 // The problem needs no prompts.
@@ -36,11 +45,7 @@ func Replay(ctx context.Context, problem Problem, settings Settings, recording R
 	if _, trusts := a.Scorer.(Trust); !trusts || recording.OtherScorer {
 		a.Scorer = nil
 	}
-	for _, c := range recording.Chains {
-		if c.Finished {
-			a.readings[c.readingKey()] = c.Reading
-		}
-	}
+	a.keepReadings(recording)
 	searches, err := rebuild(recording.Rounds, settings.MaxSteps)
 	if err != nil {
 		return Result{}, err

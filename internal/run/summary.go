@@ -53,7 +53,7 @@ func (c *Counts) Add(result Result) {
 	c.Adherence.add(result.Adherence)
 }
 
-// SummaryOf sums up results that need not be of one run. It has no task or method, and unless they are its seconds mean nothing.
+// SummaryOf sums up results from any runs. It names no task or method, and its seconds hold only for the results of one run.
 func SummaryOf(results []Result) Summary { return (&Run{Results: results}).Summary() }
 
 // Summary sums up the results so far.
