@@ -45,6 +45,9 @@ type Kind struct {
 	Type      Type      `json:"type"`
 	Tolerance Tolerance `json:"tolerance"`
 	SomeMath  bool      `json:"some_math,omitempty" yaml:"-"` // among Mixed ones
+
+	// [Kind.For] sets these for one question.
+	amongOthers, share bool
 }
 
 // A Rule reads and compares the answers to one question. It is safe for
@@ -74,6 +77,14 @@ func (k Kind) Rule(options []string) Rule { return k.RuleIn(options) }
 // Values and golds keep the English separators.
 func (k Kind) RuleIn(options []string, languages ...string) Rule {
 	d := dialectOf(languages)
+	own := k.ruleOfType(d, options)
+	if k.amongOthers && len(options) == 0 {
+		return openRule{own, anyRule{measureRule{numberRule{d, k.Tolerance}}}}
+	}
+	return own
+}
+
+func (k Kind) ruleOfType(d *dialect, options []string) Rule {
 	choice := choiceRule{dialect: d, options: options, tolerance: k.Tolerance, threeWay: k.Type == YesNoMaybe}
 	switch {
 	case k.Type == Letters || k.Type == Mixed && len(options) > 0:
@@ -81,6 +92,8 @@ func (k Kind) RuleIn(options []string, languages ...string) Rule {
 		return choice
 	case len(options) > 0:
 		return choice
+	case k.Type == Numbers && k.share:
+		return shareRule{measureRule{numberRule{d, k.Tolerance}}}
 	case k.Type == Numbers:
 		return numberRule{d, k.Tolerance}
 	case k.Type == YesNo || k.Type == YesNoMaybe:

@@ -34,10 +34,7 @@ type census struct {
 	// strays should have named an option.
 	strays  examples
 	tallies []*tally
-	// slashed is a gold that could have its day first, and monthFirst says that
-	// another shows the order.
-	slashed    string
-	monthFirst bool
+	order   DateOrder
 }
 
 // A tally counts the golds that one type can read.
@@ -87,7 +84,7 @@ func (c *census) add(gold string, options []string) {
 		c.formulas++
 	}
 	if s := strings.TrimLeft(gold, "-$€£"); s != "" && isDigits(s[:1]) {
-		c.noteDateOrder(gold)
+		c.order.Note(gold)
 	}
 	for _, t := range c.tallies {
 		switch {
@@ -100,7 +97,14 @@ func (c *census) add(gold string, options []string) {
 	}
 }
 
-func (c *census) noteDateOrder(gold string) {
+// A DateOrder is what a file's dates show of whether their months come first.
+type DateOrder struct {
+	eitherWay  string
+	monthFirst bool
+}
+
+// Note takes in a gold.
+func (o *DateOrder) Note(gold string) {
 	first, rest, _ := strings.Cut(gold, "/")
 	second, _, ok := strings.Cut(rest, "/")
 	if !ok {
@@ -111,10 +115,18 @@ func (c *census) noteDateOrder(gold string) {
 	switch {
 	case month > 12:
 	case day > 12:
-		c.monthFirst = true
-	case day != month && c.slashed == "":
-		c.slashed = gold
+		o.monthFirst = true
+	case day != month && o.eitherWay == "":
+		o.eitherWay = gold
 	}
+}
+
+// Doubtful returns the first date such as 3/4/2021, or "" if there is none or another shows the order.
+func (o *DateOrder) Doubtful() string {
+	if o.monthFirst {
+		return ""
+	}
+	return o.eitherWay
 }
 
 func (c *census) inferred() (_ Type, doubt string) {
@@ -133,8 +145,8 @@ func (c *census) inferred() (_ Type, doubt string) {
 		case t.misses > 0:
 		case t.of == Letters && c.withOptions == 0:
 			return Letters, "No question has options, so the model sees only those that a question's own text lists."
-		case t.of == Dates && c.slashed != "" && !c.monthFirst:
-			return "", fmt.Sprintf("the date %q could have the month or the day first; give --answer-type date if it is the month, or else write dates as in 2021-12-25", c.slashed)
+		case t.of == Dates && c.order.Doubtful() != "":
+			return "", fmt.Sprintf("the date %q could have the month or the day first; give --answer-type date if it is the month, or else write dates as in 2021-12-25", c.order.Doubtful())
 		default:
 			return t.of, ""
 		}

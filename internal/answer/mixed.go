@@ -15,6 +15,13 @@ func (k Kind) Of(own Type) Kind {
 	return k
 }
 
+// For is [Kind.Of] for reading and grading the outputs on a question with this gold.
+func (k Kind) For(own Type, gold string) Kind {
+	one := k.Of(own)
+	one.amongOthers, one.share = one.Type != k.Type, slices.ContainsFunc(strings.Split(gold, Either), isShare)
+	return one
+}
+
 // NeedsAlgebra reports whether any answer may be [Kind.Symbolic].
 func (k Kind) NeedsAlgebra() bool { return k.Type == Math || k.Type == Mixed && k.SomeMath }
 
@@ -23,7 +30,7 @@ const Either = " | "
 
 // IsGold reports whether an answer equals a question's gold, or among [Mixed] answers any of its alternatives.
 func (k Kind) IsGold(own Type, options []string, given, gold string) bool {
-	rule, right := k.Of(own).Rule(options), []string{gold}
+	rule, right := k.For(own, gold).Rule(options), []string{gold}
 	if k.Type == Mixed {
 		right = append(right, strings.Split(gold, Either)...)
 	}
@@ -63,10 +70,9 @@ func Alternatives(gold string) (all []string, sure bool) {
 }
 
 // IsMoney reports whether a gold is in dollars or euros. By itself it is a plain number.
-func IsMoney(gold string) bool {
-	a := readAmount(gold)
-	return a.dimension == "money" && a.size > 1
-}
+func IsMoney(gold string) bool { return readAmount(gold).isCurrency() }
+
+func (u unit) isCurrency() bool { return u.dimension == "money" && u.size > 1 }
 
 var paddedCode = regexp.MustCompile(`^0\d+$`)
 
@@ -80,7 +86,9 @@ func TypeOf(gold string) Type {
 		return Texts
 	case reads(dateRule{english}):
 		return Dates
-	case readAmount(gold).size > 0 && !IsMoney(gold):
+	}
+	switch a := readAmount(gold); {
+	case a.size > 0 && !a.isCurrency() && a.symbol != "%":
 		return Quantities
 	case reads(numberRule{dialect: english}):
 		return Numbers
@@ -99,6 +107,8 @@ func (r anyRule) FromProse(text string) (string, bool) {
 	stated, ok := textRule{r.dialect}.FromProse(text)
 	if date := soleDate(stated); date != "" {
 		return date, true
+	} else if _, isTime := readClock(textKey(stated)); isTime {
+		return stated, true
 	}
 	if !ok || leadsWithANumber.MatchString(inFigures(plain(stated))) && (readAmount(stated).figure != nil || stated == strings.ToLower(stated) && !strings.ContainsAny(stated, ":")) {
 		if number, found := r.numberRule.FromProse(text); found {
@@ -121,4 +131,42 @@ func (r anyRule) FromGold(text string) (string, bool) { return textRule{r.dialec
 
 func (r anyRule) Equal(a, b string) bool {
 	return textRule{r.dialect}.Equal(a, b) || r.measureRule.Equal(a, b) || dateRule{r.dialect}.Equal(a, b)
+}
+
+// An openRule is that of one type among [Mixed] answers. The model was not told the type, so a conclusion
+// of another is an answer too, and votes. Otherwise the gold would help a vote, and flatter it against one chain.
+type openRule struct {
+	Rule
+	others anyRule
+}
+
+func (r openRule) FromProse(text string) (string, bool) {
+	if answer, ok := r.Rule.FromProse(text); ok {
+		return answer, true
+	}
+	return r.ofAnotherType(r.others.FromProse(text))
+}
+
+func (r openRule) FromValue(text string) (string, bool) {
+	if answer, ok := r.Rule.FromValue(text); ok {
+		return answer, true
+	}
+	return r.ofAnotherType(r.others.FromValue(text))
+}
+
+// ofAnotherType withholds what could pass for the gold, such as the first half of a hedge.
+func (r openRule) ofAnotherType(answer string, ok bool) (string, bool) {
+	if !ok || r.isOwn(answer) {
+		return "", false
+	}
+	return answer, true
+}
+
+func (r openRule) isOwn(answer string) bool {
+	_, ok := r.FromGold(answer)
+	return ok
+}
+
+func (r openRule) Equal(a, b string) bool {
+	return r.Rule.Equal(a, b) || !r.isOwn(a) && !r.isOwn(b) && r.others.Equal(a, b)
 }

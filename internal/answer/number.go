@@ -78,14 +78,18 @@ func (numberRule) FromValue(text string) (string, bool) {
 	return canonical(x)
 }
 
-// FromGold drops a currency, or the name of what is counted.
+// FromGold drops a currency, or the name of what is counted. A percentage keeps its sign.
 func (r numberRule) FromGold(text string) (string, bool) {
-	if answer, ok := r.FromValue(text); ok {
+	if answer, ok := r.FromValue(text); ok && !strings.Contains(text, "%") {
 		return answer, true
-	} else if m := readAmount(text); m.figure != nil {
-		return canonical(m.figure)
 	}
-	return "", false
+	a := readAmount(text)
+	if a.figure == nil {
+		return "", false
+	} else if a.symbol != "%" {
+		a.unit = unit{}
+	}
+	return a.written()
 }
 
 func (r numberRule) Equal(a, b string) bool {

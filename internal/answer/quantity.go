@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math/big"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -59,15 +57,10 @@ func readQuantity(s string) quantity {
 	return q
 }
 
-// confusable has a group for each unit that shares its initial with another common one.
-var confusable = regexp.MustCompile(`^(?:(mm|millimet\w+)|(ml|millilit\w+)|(mg|milligram)|(mi|mile)|(min|minute)|(mo|month)|(kg|kilo|kilogram)|(cm|centimet\w+))s?$`)
-
-// unitKey is a unit's initial, which "hr" shares with "hours", unless that would confuse it with another.
-func unitKey(unit string) string {
-	if groups := confusable.FindStringSubmatch(unit); groups != nil {
-		return strconv.Itoa(slices.IndexFunc(groups[1:], func(group string) bool { return group != "" }))
-	}
-	return unit[:min(1, len(unit))]
+// unitKey is a known unit's symbol, and any other's initial, which its abbreviations share.
+func unitKey(name string) string {
+	known, _ := unitAtStart(name)
+	return cmp.Or(known.symbol, name[:min(1, len(name))])
 }
 
 // commensurate reports whether the figures of two quantities can be compared.

@@ -80,8 +80,8 @@ func (textRule) FromValue(text string) (string, bool) {
 func (r textRule) FromGold(text string) (string, bool) { return r.FromValue(text) }
 
 func (textRule) Equal(a, b string) bool {
-	key := textKey(a)
-	return key != "" && key == textKey(b)
+	x, y := textKey(a), textKey(b)
+	return x != "" && (x == y || sameTime(x, y))
 }
 
 // sentence returns the first sentence of a line without its explanation, or the bold

@@ -83,8 +83,10 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 	for i, q := range questions {
 		questions[i].Gold = dataset.FinalAnswer(q.Gold)
 	}
+	notes = t.signAccounts(questions)
 	if t.Answer.Type == "" {
-		if notes, err = t.inferType(questions); err != nil {
+		more, err := t.inferType(questions)
+		if notes = append(notes, more...); err != nil {
 			return nil, err
 		}
 	}
@@ -136,6 +138,27 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 		return nil, errorf(textOrIndex, "the answer %s is one option's text and another's number, and no other answer shows which is meant; if it is the text, give --answer-is text; %s", textOrIndex.Gold, stateTheBase)
 	}
 	return notes, nil
+}
+
+// inAccounts is a negative number as a spreadsheet's accounting format saves it.
+var inAccounts = regexp.MustCompile(`^(\p{Sc}?) *\((\p{Sc}?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?)\)$`)
+
+// signAccounts gives such golds their minus, unless the brackets may be a label's or, among formulas, a pair's.
+func (t *Task) signAccounts(questions []dataset.Question) (notes []string) {
+	hasLaTeX := slices.ContainsFunc(questions, func(q dataset.Question) bool { return strings.Contains(q.Gold, `\`) })
+	for i, q := range questions {
+		stated := t.Answer.Of(q.Type).Type
+		if t.Answer.Type == "" {
+			stated = q.Type
+		}
+		isNumber := stated == answer.Numbers || stated == answer.Quantities || (stated == "" || stated == answer.Mixed) && !hasLaTeX
+		if isNumber && len(q.Options) == 0 && strings.HasSuffix(q.Gold, ")") && inAccounts.MatchString(q.Gold) && !strings.Contains(q.Text, q.Gold) {
+			if questions[i].Gold = inAccounts.ReplaceAllString(q.Gold, "-$1$2"); notes == nil {
+				notes = []string{fmt.Sprintf("%.40s is read as %.40s, as in accounts", q.Gold, questions[i].Gold)}
+			}
+		}
+	}
+	return notes
 }
 
 // inferType sets the type that the file states or that suits all its golds, and otherwise has each go by its own.

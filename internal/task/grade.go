@@ -142,7 +142,7 @@ func (r *Reader) Grade(ctx context.Context, outputs Outputs) ([]Grade, error) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			reading, err := r.read(ctx, q.Options, r.Kind.Of(q.Type).RuleIn(q.Options, outputs.languages[i]...), outputs.texts[i])
+			reading, err := r.read(ctx, q.Options, r.Kind.For(q.Type, q.Gold).RuleIn(q.Options, outputs.languages[i]...), outputs.texts[i])
 			if err != nil {
 				return err
 			}

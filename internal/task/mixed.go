@@ -41,7 +41,8 @@ func isMixed(questions []dataset.Question, inferred answer.Type) bool {
 
 // englishNumber returns a gold as it is, unless it is a number or a quantity with the marks of its language.
 func englishNumber(q dataset.Question) (string, error) {
-	if gold, err := q.EnglishGold(); answer.TypeOf(gold) == answer.Numbers || answer.TypeOf(gold) == answer.Quantities {
+	gold, err := q.EnglishGold()
+	if own := answer.TypeOf(gold); own == answer.Numbers || own == answer.Quantities {
 		return gold, err
 	}
 	return q.Gold, nil
@@ -86,7 +87,7 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 			notes = []string{fmt.Sprintf("the answer %.40q is read as one text; write | between answers if any of them is right", q.Gold)}
 		}
 	}
-	return notes, checkDateOrder(dates, errorf)
+	return notes, checkDates(dates, errorf)
 }
 
 var word = regexp.MustCompile(`^\pL{3}`)
@@ -103,10 +104,11 @@ func ownType(q dataset.Question) (own answer.Type) {
 	}
 	alternatives, _ := answer.Alternatives(inEnglish(q))
 	for _, gold := range alternatives {
-		if own != "" && own != answer.TypeOf(gold) {
+		shown := answer.TypeOf(gold)
+		if own != "" && own != shown {
 			return ""
 		}
-		own = answer.TypeOf(gold)
+		own = shown
 	}
 	return own
 }

@@ -3,6 +3,7 @@ package task
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,21 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"Mumbai (Bombay)", "", "Mumbai|Mumbai (Bombay)", "Delhi"},
 		{"USD 30", "", "$30", "$3"},
 		{"12 apples", "", "12|twelve|12 apples", "13 apples"},
-		{"45%", "", "45%|45 percent", "54%"},
+		{"45%", "", "45%|45 percent|45|0.45|9/20", "54%|0.45%|4500%|4.5"},
+		{"0.25", "", "25%|25 per cent|1/4|0.25 hours", "25|2.5%"},
+		{"(500)", "", "-500", "500"},
+		{"$(1,200.50)", "", "-$1,200.50", "$1,200.50"},
+		{"14:30", "", "2:30 PM|2:30 p.m.|14:30:00|at 2:30 in the afternoon", "2:30 AM|14:31|14"},
+		{"3 pm", "", "15:00|3:00 PM|3PM|3 o'clock", "3 am|4 pm|16:00"},
+		{"12:00:00 AM", "", "midnight|0:00", "noon"},
+		{"3:20", "", "3:20", "15:20"},
+		{"5 kJ", "", "5000 joules|5000 J|5", "5 J|5 kW|5 newtons"},
+		{"2 mW", "", "0.002 W|2 milliwatts", "2 MW"},
+		{"3 µm", "", "3 microns|0.003 mm", "3 mm"},
+		{"1.5 GB", "", "1500 MB|1.5 gigabytes", "1.5 MB"},
+		{"9.8 m/s²", "", "9.8 m/s^2", "9.8 m/s"},
+		{"2 m³", "", "2000 litres|2 cubic meters", "2 m²"},
+		{"14A", "", "14A", "14"},
 		{"5 km", "", "5|5 kilometres|5000 m|5km", "5 m|5 kg|6 km"},
 		{"1.5 hours", "", "90 minutes|1.5 h", "1.5 minutes"},
 		{"60 km/h", "", "60 km per hour|60", "60 mph"},
@@ -136,6 +151,53 @@ func TestWithNoTypeAnyConclusionIsAnAnswer(t *testing.T) {
 	for value, want := range map[string]string{"Canberra": "Canberra", "26.0": "26", "None": ""} {
 		if got, _ := rule.FromValue(value); got != want {
 			t.Errorf("the value %q: got %q", value, got)
+		}
+	}
+}
+
+func TestSharesAndAccountsAmongNumbers(t *testing.T) {
+	custom, data, err := readSheet(t, "question,answer\nq,25%\nq,0.25\nq,$0.25\nq,(25)\nq,25")
+	testkit.NoError(t, err)
+	testkit.Equal(t, custom.Answer.Type, answer.Numbers)
+	for stated, want := range map[string][]bool{
+		"25%": {true, true, true, false, true}, "0.25": {true, true, true, false, false}, "25": {true, false, false, false, true},
+		"25 cents": {false, true, true, false, true}, "-25": {false, false, false, true, false},
+	} {
+		var got []bool
+		for _, q := range data.Questions {
+			given, _ := custom.Answer.For(q.Type, q.Gold).Rule(nil).FromProse("So the answer is " + stated + ".")
+			got = append(got, custom.Answer.IsGold(q.Type, nil, given, q.Gold))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", stated, got, want)
+		}
+	}
+	_, data, err = readSheet(t, "question,answer\nIs (1) or (2) larger?,(2)\nq,Rome")
+	testkit.NoError(t, err)
+	testkit.Equal(t, data.Questions[0].Gold, "(2)")
+}
+
+func TestTheGoldsTypeDoesNotDecideWhichChainsVote(t *testing.T) {
+	custom, data, err := readSheet(t, "question,answer\nq,7\nq,2021-03-04\nq,yes\nq,5 km\nq,Rome")
+	testkit.NoError(t, err)
+	reader, err := NewReader(custom.Answer, search.CoT)
+	testkit.NoError(t, err)
+	for _, q := range data.Questions {
+		problem := reader.WithoutPrompts(q)
+		read := func(stated string) search.Answer {
+			reading, err := problem.Read(t.Context(), search.Chain{Closing: "So the answer is " + stated + ".\n"})
+			testkit.NoError(t, err)
+			return reading.Answer
+		}
+		for _, pair := range [][2]string{{"Sydney", "sydney"}, {"12", "12"}, {"no", "No"}} {
+			agree, _ := problem.Equal(t.Context(), read(pair[0]), read(pair[1]))
+			verdict, _ := reader.Compare(t.Context(), q, read(pair[0]))
+			if !agree || verdict.Equal {
+				t.Errorf("%q against the gold %q: agree %v, right %v", pair, q.Gold, agree, verdict.Equal)
+			}
+		}
+		if verdict, _ := reader.Compare(t.Context(), q, read("7. Or maybe 8")); verdict.Equal {
+			t.Errorf("a hedge passes for %q", q.Gold)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (r *Reader) addChecks(problem *search.Problem, q dataset.Question) {
 	if r.Style == search.CoT && languageOf(q) == language.English && own != answer.Dates && own != answer.Math {
 		problem.Correct = answer.CorrectArithmetic
 	}
-	if own == answer.Numbers || own == answer.Mixed {
+	if r.Kind.Type == answer.Numbers || r.Kind.Type == answer.Mixed {
 		problem.Plausible = func(given search.Answer) bool { return suits(string(given), q.Text) }
 	}
 }

@@ -1,0 +1,97 @@
+package answer
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A unit is so many of its dimension's smallest.
+type unit struct {
+	symbol, dimension string
+	size              int64
+}
+
+// units are known by each of their spellings, without a plural's s. One in lower case stands for any case.
+var units = func() map[string]unit {
+	known := map[string]unit{}
+	add := func(dimension, spellings string, size int64) {
+		names := strings.Split(spellings, ",")
+		for _, name := range names {
+			known[name] = unit{names[0], dimension, size}
+		}
+	}
+	for symbol, name := range map[string]string{
+		"N": "newton", "J": "joule", "W": "watt", "Wh": "watt hour", "V": "volt", "A": "amp", "Ω": "ohm", "Hz": "hertz",
+		"Pa": "pascal", "mol": "mole", "eV": "electronvolt", "B": "byte", "bit": "bit",
+	} {
+		size := int64(1)
+		for _, prefix := range [][2]string{{"μ", "micro"}, {"m", "milli"}, {}, {"k", "kilo"}, {"M", "mega"}, {"G", "giga"}, {"T", "tera"}} {
+			add(name, prefix[0]+symbol+","+prefix[1]+name, size)
+			size *= 1000
+		}
+	}
+	for other, symbol := range map[string]string{"w": "W", "kw": "kW", "kwh": "kWh", "v": "V", "ampere": "A", "hz": "Hz", "khz": "kHz", "ghz": "GHz", "KB": "kB"} {
+		known[other] = known[symbol]
+	}
+	for dimension, sizes := range map[string]map[string]int64{
+		"length": {
+			"nm,nanometre,nanometer": 1, "μm,micrometre,micrometer,micron": 1e3, "mm,millimetre,millimeter": 1e6, "cm,centimetre,centimeter": 1e7,
+			"m,metre,meter": 1e9, "km,kilometre,kilometer": 1e12, "inch,inche": 254e5, "ft,foot,feet": 3048e5, "yd,yard": 9144e5, "mi,mile": 1_609_344e6,
+		},
+		"mass": {
+			"μg,mcg,microgram": 16, "mg,milligram": 16e3, "g,gram": 16e6, "kg,kilogram,kilo": 16e9, "tonne,ton": 16e12,
+			"oz,ounce": 453_592_370, "lb,pound": 7_257_477_920,
+		},
+		"time":     {"ms,millisecond": 1, "s,sec,second": 1e3, "min,minute": 60e3, "h,hr,hour": 3600e3, "day": 86_400e3, "week": 604_800e3},
+		"calendar": {"month,mo": 1, "year,yr": 12, "decade": 120, "centuries": 1200},
+		"volume": {
+			"ml,millilitre,milliliter,cm³,cc,cubic cm,cubic centimetre,cubic centimeter": 8, "l,litre,liter": 8e3, "m³,cubic metre,cubic meter": 8e6,
+			"pint": 3785, "quart": 2 * 3785, "gallon": 8 * 3785,
+		},
+		"money": {"cents,cent,¢": 1, "dollars,dollar": 100, "euros,euro": 100},
+		"share": {"%,percent,per cent": 1},
+		"speed": {"km/h,kph,kmph,km per hour,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
+		"area": {
+			"cm²,sq cm,square cm,square centimetre,square centimeter": 1e4, "m²,sq m,square metre,square meter": 1e8, "hectare,ha": 1e12,
+			"km²,sq km,square km,square kilometre,square kilometer": 1e14, "ft²,sq ft,square feet,square foot": 9_290_304, "acre": 43_560 * 9_290_304,
+		},
+		"spoons":       {"tsp,teaspoon": 1, "tbsp,tablespoon": 3, "cup": 48},
+		"acceleration": {"m/s²": 1},
+		"kelvin":       {"kelvin": 1},
+		"celsius":      {"°c,degrees celsius,degrees c": 1},
+		"fahrenheit":   {"°f,degrees fahrenheit,degrees f": 1},
+	} {
+		for spellings, size := range sizes {
+			add(dimension, spellings, size)
+		}
+	}
+	delete(known, "B") // which is as often a billion
+	add("byte", "byte", known["kB"].size/1000)
+	return known
+}()
+
+// isHundredth reports whether a bare number may as well count wholes: 0.25 is 25%, and 25 cents.
+func (u unit) isHundredth() bool { return u == units["%"] || u == units["cent"] }
+
+var (
+	unitAhead = regexp.MustCompile(`^ ?(%|[°¢\pL/]+[²³]?)( \pL+)?( \pL+)?`)
+	// The micro and ohm signs look like the Greek letters.
+	unitNotation = strings.NewReplacer("^2", "²", "^{2}", "²", "^3", "³", "^{3}", "³", "\u00b5", "μ", "\u2126", "Ω")
+)
+
+// unitAtStart returns the longest known unit that a text starts with, and what follows it.
+func unitAtStart(s string) (_ unit, rest string) {
+	s = unitNotation.Replace(s)
+	at := unitAhead.FindStringSubmatchIndex(s)
+	for group := len(at)/2 - 1; group > 0; group-- {
+		if end := at[2*group+1]; end > 0 {
+			name := s[at[2]:end]
+			for _, spelling := range []string{name, strings.ToLower(name), strings.TrimSuffix(strings.ToLower(name), "s")} {
+				if u, known := units[spelling]; known && (len(spelling) == len(name) || len(spelling) > 1) { // "vs" is no plural of v
+					return u, s[end:]
+				}
+			}
+		}
+	}
+	return unit{}, s
+}
