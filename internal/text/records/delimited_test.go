@@ -44,6 +44,7 @@ func TestEveryWayOfSavingATableGivesTheSameRecords(t *testing.T) {
 		"title.csv":          "[Draft] \"Quiz\"; one question, one answer,,\n\"Week\" 2\n,,\n" + clean,
 		"empty rows.csv":     "\n,,\n" + head + " , ,\n\n" + rows + ",,,,,\n",
 		"empty columns.csv":  ",id,,question,answer,,\n0,a,,Zoë has 3 😊,12,,\n1,,,\"Say \"\"hi\"\"\nagain\",2.50\n",
+		"fenced.csv":         "```csv\n" + clean + "```\n",
 		"joined files.csv":   strings.Replace(clean, "12\n", "12\n\uFEFF"+head, 1),
 	} {
 		if got, err := read(name, data); err != nil || !slices.Equal(got, want) {

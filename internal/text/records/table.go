@@ -91,6 +91,7 @@ func (h heading) read(emit func(Record) bool) error {
 		case r.err != nil:
 			return r.err
 		case slices.EqualFunc(r.fields, h.fields, sameName): // the header, or its copy where files were joined
+		case len(r.fields) == 1 && strings.TrimSpace(r.fields[0]) == "```": // ends a table that was pasted from Markdown
 		case len(r.fields) > len(h.fields):
 			advice := "name its column"
 			if !h.isSheet {
