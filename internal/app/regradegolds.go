@@ -105,21 +105,13 @@ func readGolds(ctx context.Context, file task.Selection, t *task.Task, from *run
 		}
 		data.Questions = t.OrderedAs(asked, data.Questions)
 	}
-	texts, err := from.Corrections(data)
+	given, err := from.Corrections(data)
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", data.Path, err)
 	}
-	asked := func(question, gold string) [2]string {
-		return [2]string{strings.Join(strings.Fields(question), " "), gold}
-	}
-	types, golds := map[[2]string]answer.Type{}, map[string]gold{}
-	for _, q := range data.Questions {
-		types[asked(q.Text, q.Gold)] = q.Type
-	}
-	for _, result := range from.Results {
-		if text, given := texts[result.ID]; given {
-			golds[result.ID] = gold{text, types[asked(result.Question, text)]}
-		}
+	golds = map[string]gold{}
+	for id, q := range given {
+		golds[id] = gold{q.Gold, q.Type}
 	}
 	return golds, data.SHA256, nil
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 )
 
-// Corrections returns the golds that corrected data gives the run's questions, by their ids in the run.
+// Corrections returns the questions of corrected data that give the run's their golds, by their ids in the run.
 // It goes by their wording, since a corrected file may drop or renumber questions.
-func (r *Run) Corrections(corrected dataset.Dataset) (map[string]string, error) {
+func (r *Run) Corrections(corrected dataset.Dataset) (map[string]dataset.Question, error) {
 	asked := r.distinctQuestions()
 	hasLang := func(q dataset.Question) bool { return q.Lang != "" }
 	byLang := slices.ContainsFunc(asked, hasLang) && slices.ContainsFunc(corrected.Questions, hasLang)
@@ -41,7 +41,7 @@ func (r *Run) Corrections(corrected dataset.Dataset) (map[string]string, error) 
 		}
 	}
 
-	golds, idsHold := map[string]string{}, idsAgree(asked, corrected)
+	golds, idsHold := map[string]dataset.Question{}, idsAgree(asked, corrected)
 	for _, group := range inOrder {
 		switch {
 		case !slices.ContainsFunc(group.given, func(q dataset.Question) bool { return q.Gold != "" }):
@@ -85,11 +85,11 @@ func idsAgree(asked []dataset.Question, corrected dataset.Dataset) bool {
 // Each way to match them reports whether it could, and only then adds to golds.
 type twins struct{ asked, given []dataset.Question }
 
-func (t *twins) matchByID(golds map[string]string) (matched bool) {
+func (t *twins) matchByID(golds map[string]dataset.Question) (matched bool) {
 	for _, q := range t.asked {
 		if i := slices.IndexFunc(t.given, func(given dataset.Question) bool { return given.ID == q.ID }); i >= 0 {
 			if matched = true; t.given[i].Gold != "" {
-				golds[q.ID] = t.given[i].Gold
+				golds[q.ID] = t.given[i]
 			}
 		}
 	}
@@ -97,7 +97,7 @@ func (t *twins) matchByID(golds map[string]string) (matched bool) {
 }
 
 // matchInOrder declines where a gold has moved to another twin, since the file may have been sorted.
-func (t *twins) matchInOrder(golds map[string]string) bool {
+func (t *twins) matchInOrder(golds map[string]dataset.Question) bool {
 	if len(t.asked) != len(t.given) {
 		return false
 	}
@@ -109,19 +109,19 @@ func (t *twins) matchInOrder(golds map[string]string) bool {
 	}
 	for i, q := range t.given {
 		if q.Gold != "" {
-			golds[t.asked[i].ID] = q.Gold
+			golds[t.asked[i].ID] = q
 		}
 	}
 	return true
 }
 
 // matchAlike is for where it makes no difference which is which.
-func (t *twins) matchAlike(golds map[string]string) bool {
+func (t *twins) matchAlike(golds map[string]dataset.Question) bool {
 	if !sameGold(t.given) || !sameGold(t.asked) && len(t.given) < len(t.asked) {
 		return false
 	}
 	for _, q := range t.asked {
-		golds[q.ID] = t.given[0].Gold
+		golds[q.ID] = t.given[0]
 	}
 	return true
 }

@@ -37,7 +37,7 @@ func TestCorrectionsFindTheirQuestions(t *testing.T) {
 			r.Results = append(r.Results, Result{ID: q.ID, Question: q.Text + " ", Gold: q.Gold, Lang: q.Lang, Trace: fmt.Sprint(i)})
 		}
 		got, err := r.Corrections(dataset.Dataset{Questions: questionsIn(c.given), HasOwnIDs: c.ownIDs})
-		if !maps.Equal(got, c.want) || badinput.Is(err) != (c.want == nil) {
+		if !maps.EqualFunc(got, c.want, func(q dataset.Question, gold string) bool { return q.Gold == gold }) || badinput.Is(err) != (c.want == nil) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}

@@ -29,6 +29,14 @@ func (r *Run) Inputs() (paths []string) {
 	return paths
 }
 
+// readingsHold reports whether a result's chains keep their answers. Only programs of an unchanged type do, as
+// running one takes the sandbox, and matching its value to an option may have taken the model. Prose is read by today's rules.
+func (r *Run) readingsHold(result Result, reader *task.Reader) bool {
+	isProse := reader.Style == search.CoT || r.manifest.Method.Traits().AnswerOnly
+	goesByGold := reader.Kind.Type == answer.Mixed && len(result.Options) == 0
+	return !isProse && !goesByGold && reader.Kind.Type == r.manifest.Answer.Type
+}
+
 // Regrade picks each of another run's answers again from its traces, and stores the
 // results with the cost that they had. It returns how many chains could not vote
 // because the other run never completed them.
@@ -45,8 +53,8 @@ func (d *Dir) Regrade(ctx context.Context, from *Run, reader *task.Reader) (unco
 		if err != nil {
 			return 0, err
 		}
-		if reader.Kind.Type != from.manifest.Answer.Type || reader.Kind.Type == answer.Mixed {
-			t.Chains = nil // their answers may have been read as another type
+		if !from.readingsHold(r, reader) {
+			t.Chains = nil
 		}
 		solved, err := search.Replay(ctx, reader.WithoutPrompts(r.AsAsked()), d.manifest.Settings, search.Recording{Rounds: t.Rounds, Chains: t.Chains, OtherScorer: d.manifest.Scorer != ""})
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stepbeam/stepbeam/internal/answer"
 	"github.com/stepbeam/stepbeam/internal/badinput"
 	"github.com/stepbeam/stepbeam/internal/testkit"
 	"github.com/stepbeam/stepbeam/search"
@@ -55,6 +56,35 @@ func TestARegradingGoesByTheNewGolds(t *testing.T) {
 	d, err := r.regraded(func(from *Run, _ *Experiment) { from.Results[1].Gold = "7" })
 	testkit.NoError(t, err)
 	testkit.Equal(t, column(d.Results, func(r Result) bool { return *r.Correct }), []bool{true, false})
+}
+
+// misread stores, for each chain of a run's one question, an answer that no rule of today would give it.
+func (r *rig) misread() {
+	d := r.run(1)
+	trace := r.trace(d.Results[0])
+	for i := range trace.Chains {
+		trace.Chains[i].Reading = search.Reading{Answer: "B"}
+	}
+	testkit.NoError(r.T, d.writeTrace(d.Results[0].Trace, trace))
+}
+
+func TestARegradingReadsProseAgain(t *testing.T) {
+	r := newRig(t, search.CoT, "2 + 4?")
+	r.misread()
+	d, err := r.regraded(func(*Run, *Experiment) {})
+	testkit.NoError(t, err)
+	testkit.Equal(t, d.Results[0].Answer, search.Answer("6"))
+}
+
+func TestARegradingKeepsTheOptionThatTheModelChoseForAProgram(t *testing.T) {
+	r := newRig(t, search.PoT, "crash")
+	r.misread()
+	r.evaluation.Prompter.Kind.Type = answer.Mixed
+	d, err := r.regraded(func(from *Run, _ *Experiment) {
+		from.manifest.Answer.Type, from.Results[0].Options = answer.Mixed, []string{"5", "6"}
+	})
+	testkit.NoError(t, err)
+	testkit.Equal(t, d.Results[0].Answer, search.Answer("B"))
 }
 
 func TestAnInterruptedRegradingStopsAndResumes(t *testing.T) {
