@@ -144,7 +144,7 @@ func (o JudgeOptions) judgeRun(ctx context.Context, taskName string) (Output, er
 	case scorer.UsesJudge:
 		t, err = o.findJudge(from, taskName)
 	case scorer.ReadsStates():
-		err = scorer.CheckFor(was.ModelSHA256, was.Style)
+		err = scorer.CheckFor(was)
 	case taskName != "" && taskName != was.Task:
 		err = badinput.Errorf("%s is a run of %s, and the scorer %s needs no judge's examples, so leave out %s", o.From, was.Task, scorer.Name, taskName)
 	}

@@ -60,7 +60,7 @@ func Train(ctx context.Context, paths []string, o TrainOptions) (Output, error) 
 		return nil, err
 	}
 	was, starts := pools[0].Experiment(), pools[0].Environments()
-	v.Model, v.ModelSHA256, v.Style = filepath.Base(starts[len(starts)-1].Model), was.ModelSHA256, was.Style
+	v.Model, v.ModelSHA256, v.Form = filepath.Base(starts[len(starts)-1].Model), was.ModelSHA256, verifier.FormOf(was)
 	file, err := json.Marshal(v)
 	if err := cmp.Or(err, checkReplaceable("--out", o.Out, verifier.FileStart)); err != nil {
 		return nil, err
@@ -106,8 +106,8 @@ func readPools(paths []string) (pools []pool, _ error) {
 			return nil, badinput.Errorf("%s was run on a server, which gives no hidden states; sample the chains with a local model", r.Path())
 		case len(r.Results) == 0 || len(r.Environments()) == 0:
 			return nil, badinput.Errorf("%s has no results yet", r.Path())
-		case e.ModelSHA256 != first.ModelSHA256 || e.Style != first.Style:
-			return nil, badinput.Errorf("%s and %s have different models or styles, and a verifier is for one of each", runs[0].Path(), r.Path())
+		case e.ModelSHA256 != first.ModelSHA256 || verifier.FormOf(e) != verifier.FormOf(first):
+			return nil, badinput.Errorf("%s and %s differ in their model, --style, --chat, --think or --step, and a verifier is for one of each", runs[0].Path(), r.Path())
 		}
 		questions, err := judging.Read(r, 0, 0)
 		if err != nil {

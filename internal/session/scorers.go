@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/run/verifier"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/search"
@@ -112,14 +113,14 @@ func (s NamedScorer) ReadsStates() bool {
 	return reads
 }
 
-// CheckFor refuses a verifier for the chains of another model, or in another style, than it was trained on.
-func (s NamedScorer) CheckFor(modelSHA256 string, style search.Style) error {
+// CheckFor refuses a verifier for the chains of another model, or of another form, than it was trained on.
+func (s NamedScorer) CheckFor(e run.Experiment) error {
 	switch v, isTrained := s.Scorer.(*verifier.Verifier); {
-	case isTrained && v.ModelSHA256 != modelSHA256:
+	case isTrained && v.ModelSHA256 != e.ModelSHA256:
 		return badinput.Option("scorer", "is a verifier for %s (SHA-256 %.12s), and cannot read the states of another model or quantization; train one on this model's chains",
 			v.Model, v.ModelSHA256)
-	case isTrained && v.Style != style:
-		return badinput.Option("scorer", "is a verifier for chains in the style %s, and these are in %s; give --style %[1]s, or train one on this style", v.Style, style)
+	case isTrained && v.Form != verifier.FormOf(e):
+		return badinput.Option("scorer", "is a verifier for chains made with %s, and these are made with %s; give its flags, or train one on such chains", v.Form, verifier.FormOf(e))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stepbeam/stepbeam/engine/remote"
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/internal/task"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/text/thought"
@@ -59,6 +60,12 @@ func (o Options) SetUp(ctx context.Context, t *task.Task, questions []dataset.Qu
 	}
 	if s.Chat || chatIfAble {
 		if s.Chat, err = s.UseChatTemplates(chatIfAble, s.Thinks()); err != nil || s.PrintPrompts {
+			return s, err
+		}
+	}
+	if s.needsStates() {
+		chains := run.Experiment{Settings: s.Settings, ModelSHA256: s.Generator.SHA256, Style: s.Prompter.Style, Chat: s.Chat, Thinking: s.Thinks()}
+		if err := s.chosen.CheckFor(chains); err != nil {
 			return s, err
 		}
 	}
@@ -114,11 +121,6 @@ func (o *Options) applyDefaults(taskName string, style search.Style) error {
 func (s *Setup) pullModels(ctx context.Context) (err error) {
 	if s.Generator, err = Pull(ctx, s.Model); err != nil {
 		return badinput.Blame("model", err)
-	}
-	if s.needsStates() {
-		if err := s.chosen.CheckFor(s.Generator.SHA256, s.Prompter.Style); err != nil {
-			return err
-		}
 	}
 	if s.JudgeModel == "" || !s.UsesJudge() && !s.ForRequests {
 		return nil

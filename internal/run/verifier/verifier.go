@@ -9,6 +9,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/stepbeam/stepbeam/internal/run"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -17,10 +18,10 @@ type Verifier struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 
-	Model       string       `json:"model"`
-	ModelSHA256 string       `json:"model_sha256"`
-	Style       search.Style `json:"style"`
-	Width       int          `json:"width"` // of a state
+	Model       string `json:"model"`
+	ModelSHA256 string `json:"model_sha256"`
+	Form
+	Width int `json:"width"` // of a state
 
 	// Sharpness is β: a chain's vote counts for exp(β · (score − ½)) / 2.
 	Sharpness float64 `json:"sharpness"`
@@ -30,6 +31,33 @@ type Verifier struct {
 	Questions map[string]int `json:"questions"`
 	Folds     []Heads        `json:"folds"`
 	Whole     Heads          `json:"whole"` // for all other questions
+}
+
+// A Form is how chains were prompted and cut into steps, which their states depend on.
+type Form struct {
+	Style      search.Style `json:"style"`
+	Chat       bool         `json:"chat,omitempty"`
+	Thinking   bool         `json:"thinking,omitempty"`
+	Paragraphs bool         `json:"paragraphs,omitempty"`
+}
+
+// FormOf returns that of a run's chains.
+func FormOf(e run.Experiment) Form {
+	return Form{e.Style, e.Chat, e.Thinking, e.Style == search.CoT && e.SettingsInEffect().Step == search.Paragraph}
+}
+
+// String returns the flags that give such chains.
+func (f Form) String() string {
+	flags := "--style " + string(f.Style)
+	if f.Thinking {
+		flags += " --think search"
+	} else if f.Chat {
+		flags += " --chat"
+	}
+	if f.Paragraphs {
+		flags += " --step paragraph"
+	}
+	return flags
 }
 
 // Heads rate one step, by its state, and a whole chain, by its [chainFeatures].
