@@ -136,12 +136,12 @@ func (r *race) close() {
 
 // takeStock puts the questions in order, those that earlier starts took first, and returns the time that was spent on them.
 func (r *race) takeStock() (spent time.Duration) {
-	takers := map[string]int{}
+	taken := map[string]int{} // 1 for each
 	for _, arm := range r.arms {
 		if stored, err := run.Read(r.dirOf(arm.Method)); err == nil { // solvedByAll tells of any fault
 			r.planned, spent = max(r.planned, stored.Experiment().Questions), spent+seconds(stored.Summary().Cost.Seconds)
 			for _, result := range stored.Results {
-				takers[result.ID]++
+				taken[result.ID] = 1
 			}
 		}
 	}
@@ -152,7 +152,7 @@ func (r *race) takeStock() (spent time.Duration) {
 		lots[q.ID] = sum[:]
 	}
 	slices.SortStableFunc(r.data.Questions, func(a, b dataset.Question) int {
-		return cmp.Or(min(1, takers[b.ID])-min(1, takers[a.ID]), bytes.Compare(lots[a.ID], lots[b.ID]))
+		return cmp.Or(taken[b.ID]-taken[a.ID], bytes.Compare(lots[a.ID], lots[b.ID]))
 	})
 	return spent
 }

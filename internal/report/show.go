@@ -64,9 +64,6 @@ func nameOf(r run.Result) string {
 }
 
 func givenIn(r run.Result) string {
-	if r.Status == search.NoAnswer && r.Type != "" { // it may have stated something else
-		return "none (no " + string(r.Type) + ")"
-	}
 	return cmp.Or(string(r.Answer), "none ("+string(r.Status)+")")
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Uncategorized stands for the category of a question that has none, where others do.
-const Uncategorized = "(none)"
+// uncategorized stands for the category of a question that has none, where others do.
+const uncategorized = "(none)"
 
 // A CategorySummary is the part of a run whose questions are in one category.
 type CategorySummary struct {
@@ -21,7 +21,7 @@ func byCategory(results []Result) (table []CategorySummary) {
 	}
 	parts := map[string][]Result{}
 	for _, r := range results {
-		category := cmp.Or(r.Category, Uncategorized)
+		category := cmp.Or(r.Category, uncategorized)
 		parts[category] = append(parts[category], r)
 	}
 	for _, category := range slices.Sorted(maps.Keys(parts)) {
