@@ -56,7 +56,7 @@ func CorrectArithmetic(text string) string {
 }
 
 func correctLine(line string) string {
-	if len(line) > longestLine || !strings.Contains(line, "=") || qualified.MatchString(line) {
+	if len(line) > longestLine || !strings.Contains(line, "=") || qualified.MatchString(line) || date.MatchString(line) { // a date looks like a sum
 		return line
 	}
 	for from := 0; ; {

@@ -40,30 +40,36 @@ var (
 	closingMath  = regexp.MustCompile(`(\d)\$`)
 )
 
-// claimedNumber reads the one number that a statement in the language of l commits to. It is nil
-// if there is none, and evasive says that the statement gives something else in a number's place.
-func (d *dialect) claimedNumber(statement string, l locale) (x *big.Rat, evasive bool) {
+// claimedAmount reads the one number that a statement in the language of l commits to, and its unit. It has
+// no figure if there is none, and evasive says that the statement gives something else in a number's place.
+func (d *dialect) claimedAmount(statement string, l locale) (a amount, evasive bool) {
 	s := d.englishConnectives(inFigures(plain(d.figures(stressedPart(statement), l))))
 	s = strings.ReplaceAll(d.ranges.replace(s, func(string, struct{}) string { return " to " }), "  ", " ")
 	if !hasDigit(s) {
-		return nil, false
+		return a, false
 	}
 	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
 	before, x, after := cutNumber(fromSubject(s))
 	if d.bounds(before, "") {
-		return nil, true
+		return a, true
 	}
 	if result, ok := resultOf(after); ok {
 		before, x, after = cutNumber(result)
 	}
 	switch {
 	case x == nil || endsInNegation.MatchString(before):
-		return nil, false
+		return a, false
 	case operatorBefore.MatchString(before) || operatorAfter.MatchString(after) || operation.MatchString(after),
 		d.bounds(before, after) || offersAnother(x, after):
-		return nil, true
+		return a, true
 	}
-	return x, false
+	a.figure = x
+	if a.unit, _ = unitAtStart(after); a.size == 0 {
+		if paid := priceIn(statement); paid.figure != nil && paid.figure.Cmp(x) == 0 {
+			a.unit = paid.unit
+		}
+	}
+	return a, false
 }
 
 // stressedPart returns a sentence from its bold number on, if other numbers come before it.

@@ -18,8 +18,8 @@ var (
 	countedThing = regexp.MustCompile(`^(?: ?°| [a-z]{2,}[²³23]?(?:[ /][a-z]+[²³23]?){0,2})\.?$`)
 	notCounted   = regexp.MustCompile(`(?i)\b(?:hundred|thousand|million|billion|trillion|dozen|half|halves|thirds?|quarters?|times|to|north|south|east|west|below|above|older|younger|` + monthName + `)\b`)
 	price        = regexp.MustCompile(`(\p{Sc}) ?(\d[\d,]*(?:\.\d+)?)(m\b)?`)
-	// A decade, or a seat or a flat.
-	nameInFigures = regexp.MustCompile(`^\d+(?:0s|[A-KM-UX-Z])$`)
+	// A decade, or a name such as 14A or 5G.
+	nameInFigures = regexp.MustCompile(`^\d+(?:0s|[AG])$`)
 )
 
 // readAmount returns the zero value unless s is a number and at most a currency, a unit or a few words for what it counts.
@@ -68,14 +68,15 @@ func amountAt(figure *big.Rat, after string) (a amount, rest string) {
 	return a, rest
 }
 
-func (m amount) written() (string, bool) {
-	figure, ok := canonical(m.figure)
-	if !ok {
+func (a amount) written() (string, bool) {
+	if a.figure == nil {
 		return "", false
-	} else if m.size == 0 || m.symbol == "%" {
-		return figure + m.symbol, true
 	}
-	return figure + " " + m.symbol, true
+	figure, ok := canonical(a.figure)
+	if !ok || a.size == 0 {
+		return figure, ok
+	}
+	return strings.Replace(figure+" "+a.symbol, " %", "%", 1), true
 }
 
 // A measureRule reads a number as a numberRule does, and the unit that the text gives it.
@@ -86,33 +87,7 @@ func (r measureRule) FromProse(text string) (string, bool) {
 	if a := readAmount(stated); a.size > 0 && !r.foreign {
 		return a.written()
 	}
-	figure, ok := r.numberRule.FromProse(text)
-	if !ok {
-		return "", false
-	}
-	return withUnitIn(text, soleNumber(figure)).written()
-}
-
-// withUnitIn gives the number that a text concludes with the unit that it has there.
-func withUnitIn(text string, figure *big.Rat) amount {
-	a := amount{figure: figure}
-	// The statement is the last that concludes, or else the last line.
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	statement := lines[len(lines)-1]
-	for _, line := range lines {
-		if Concludes(line) {
-			statement = line
-		}
-	}
-	for _, x, after := cutNumber(inFigures(plain(statement))); x != nil; _, x, after = cutNumber(after) {
-		if x.Cmp(a.figure) == 0 {
-			a.unit, _ = unitAtStart(after)
-		}
-	}
-	if paid := priceIn(statement); a.size == 0 && paid.figure != nil && paid.figure.Cmp(a.figure) == 0 {
-		a.unit = paid.unit
-	}
-	return a
+	return r.amountIn(text).written()
 }
 
 func (r measureRule) FromValue(text string) (string, bool) {
@@ -139,20 +114,22 @@ func (r measureRule) Equal(a, b string) bool {
 		r.tolerance.equal(inSmallest(x), inSmallest(y))
 }
 
-// A shareRule is the numberRule of a gold that [isShare]. An answer keeps its percent sign or its cents, and no other unit.
+// A shareRule is the numberRule of a gold that [mayBeShare]. An answer keeps its percent sign or its cents, and no other unit.
 type shareRule struct{ measureRule }
 
-// isShare reports whether a gold in canonical form is a percentage, or a proper fraction.
-func isShare(gold string) bool {
-	return strings.HasSuffix(gold, "%") || strings.HasPrefix(strings.TrimPrefix(gold, "-"), "0.")
-}
+// mayBeShare takes a gold in canonical form. A whole one is left out, since 2 is sooner 2% than 200%.
+func mayBeShare(gold string) bool { return strings.ContainsAny(gold, "%.") }
 
 func (r shareRule) FromProse(text string) (string, bool) {
-	figure, ok := r.numberRule.FromProse(text)
-	if !ok {
-		return "", false
-	} else if a := withUnitIn(text, soleNumber(figure)); a.isHundredth() {
-		return a.written()
+	a := r.amountIn(text)
+	if !a.isHundredth() {
+		a.unit = unit{}
 	}
-	return figure, true
+	return a.written()
+}
+
+// Figure returns an answer that is a number without the unit that it was stored with.
+func Figure(answer string) string {
+	figure, _, _ := strings.Cut(answer, " ")
+	return strings.TrimSuffix(figure, "%")
 }

@@ -18,8 +18,32 @@ func (k Kind) Of(own Type) Kind {
 // For is [Kind.Of] for reading and grading the outputs on a question with this gold.
 func (k Kind) For(own Type, gold string) Kind {
 	one := k.Of(own)
-	one.amongOthers, one.share = one.Type != k.Type, slices.ContainsFunc(strings.Split(gold, Either), isShare)
+	one.amongOthers, one.share = one.Type != k.Type, mayBeShare(gold)
 	return one
+}
+
+// Agree reports whether two answers vote together, unless they are [Kind.Symbolic]. It knows nothing of the gold,
+// and discounts what [Kind.For] has read for the gold's sake. Otherwise the gold would help a vote, and flatter it against one chain.
+func (k Kind) Agree(options []string, a, b string, languages ...string) bool {
+	rule := k.RuleIn(options, languages...)
+	switch {
+	case len(options) > 0:
+	case k.Type == Numbers:
+		a, b = Figure(a), Figure(b)
+	case k.Type == Mixed && a != b:
+		a, b = untyped(a), untyped(b)
+	}
+	return rule.Equal(a, b)
+}
+
+// untyped returns an answer of any type as it would have been read with none.
+func untyped(answer string) string {
+	if verdict, ok := (verdictRule{dialect: english}).FromValue(answer); ok {
+		return verdict
+	} else if read, ok := (Kind{Type: Mixed}).Rule(nil).FromProse("The answer is " + answer); ok {
+		return read
+	}
+	return answer
 }
 
 // NeedsAlgebra reports whether any answer may be [Kind.Symbolic].
@@ -134,7 +158,7 @@ func (r anyRule) Equal(a, b string) bool {
 }
 
 // An openRule is that of one type among [Mixed] answers. The model was not told the type, so a conclusion
-// of another is an answer too, and votes. Otherwise the gold would help a vote, and flatter it against one chain.
+// of another is an answer too, and votes.
 type openRule struct {
 	Rule
 	others anyRule
@@ -156,17 +180,8 @@ func (r openRule) FromValue(text string) (string, bool) {
 
 // ofAnotherType withholds what could pass for the gold, such as the first half of a hedge.
 func (r openRule) ofAnotherType(answer string, ok bool) (string, bool) {
-	if !ok || r.isOwn(answer) {
+	if _, isOwn := r.FromGold(answer); !ok || isOwn {
 		return "", false
 	}
 	return answer, true
-}
-
-func (r openRule) isOwn(answer string) bool {
-	_, ok := r.FromGold(answer)
-	return ok
-}
-
-func (r openRule) Equal(a, b string) bool {
-	return r.Rule.Equal(a, b) || !r.isOwn(a) && !r.isOwn(b) && r.others.Equal(a, b)
 }

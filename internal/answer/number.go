@@ -12,6 +12,11 @@ type numberRule struct {
 }
 
 func (r numberRule) FromProse(text string) (string, bool) {
+	return amount{figure: r.amountIn(text).figure}.written()
+}
+
+// amountIn returns what a whole text concludes with, or the zero value.
+func (r numberRule) amountIn(text string) amount {
 	numberForm := form{
 		dialect: r.dialect,
 		cut:     withAlternative,
@@ -29,13 +34,11 @@ func (r numberRule) FromProse(text string) (string, bool) {
 	habits := r.habitsOf(text)
 	for statement, l := range numberForm.statements(text) {
 		l.habits = habits
-		if x, evasive := r.claimedNumber(statement, l); x != nil {
-			return canonical(x)
-		} else if evasive {
-			break
+		if a, evasive := r.claimedAmount(statement, l); a.figure != nil || evasive {
+			return a
 		}
 	}
-	return "", false
+	return amount{}
 }
 
 // withAlternative returns a line's first sentence, and the next too if that starts "Or maybe".
@@ -84,9 +87,7 @@ func (r numberRule) FromGold(text string) (string, bool) {
 		return answer, true
 	}
 	a := readAmount(text)
-	if a.figure == nil {
-		return "", false
-	} else if a.symbol != "%" {
+	if a.symbol != "%" {
 		a.unit = unit{}
 	}
 	return a.written()

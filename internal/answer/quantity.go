@@ -14,7 +14,7 @@ type quantity struct {
 	figure *big.Rat
 	// worth is 0.4 for 40%, 0.75 for 3:4, and otherwise the figure.
 	worth *big.Rat
-	// unit is what a unit's spellings have in common; see unitKey.
+	// unit is as written.
 	unit string
 }
 
@@ -50,20 +50,23 @@ func readQuantity(s string) quantity {
 		return quantity{}
 	}
 	sign, unit := m[1], strings.ToLower(strings.TrimSpace(m[2]))
-	q := quantity{figure: x, worth: x, unit: unitKey(unit)}
+	q := quantity{figure: x, worth: x, unit: strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(after), sign))}
 	if scale := cmp.Or(scales[sign], scales[unit]); scale != nil {
 		q.worth = new(big.Rat).Mul(x, scale)
 	}
 	return q
 }
 
-// unitKey is a known unit's symbol, and any other's initial, which its abbreviations share.
-func unitKey(name string) string {
-	known, _ := unitAtStart(name)
-	return cmp.Or(known.symbol, name[:min(1, len(name))])
-}
-
 // commensurate reports whether the figures of two quantities can be compared.
+// A unit that is not in the table goes by its initial, which "wks" shares with "weeks".
 func (q quantity) commensurate(other quantity) bool {
-	return q.unit == "" || other.unit == "" || q.unit == other.unit
+	if q.unit == "" || other.unit == "" {
+		return true
+	}
+	a, afterA := unitAtStart(q.unit)
+	b, afterB := unitAtStart(other.unit)
+	if afterA == "" && afterB == "" {
+		return a == b
+	}
+	return strings.EqualFold(q.unit[:1], other.unit[:1])
 }

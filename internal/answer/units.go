@@ -20,17 +20,17 @@ var units = func() map[string]unit {
 			known[name] = unit{names[0], dimension, size}
 		}
 	}
-	for symbol, name := range map[string]string{
-		"N": "newton", "J": "joule", "W": "watt", "Wh": "watt hour", "V": "volt", "A": "amp", "Ω": "ohm", "Hz": "hertz",
-		"Pa": "pascal", "mol": "mole", "eV": "electronvolt", "B": "byte", "bit": "bit",
+	for symbol, names := range map[string]string{
+		"N": "newton", "J": "joule", "W": "watt", "Wh": "watt hour", "V": "volt", "A": "amp,ampere", "Ω": "ohm", "Hz": "hertz",
+		"Pa": "pascal", "mol": "mole", "eV": "electronvolt",
 	} {
 		size := int64(1)
 		for _, prefix := range [][2]string{{"μ", "micro"}, {"m", "milli"}, {}, {"k", "kilo"}, {"M", "mega"}, {"G", "giga"}, {"T", "tera"}} {
-			add(name, prefix[0]+symbol+","+prefix[1]+name, size)
+			add(symbol, prefix[0]+symbol+strings.ReplaceAll(","+names, ",", ","+prefix[1]), size)
 			size *= 1000
 		}
 	}
-	for other, symbol := range map[string]string{"w": "W", "kw": "kW", "kwh": "kWh", "v": "V", "ampere": "A", "hz": "Hz", "khz": "kHz", "ghz": "GHz", "KB": "kB"} {
+	for other, symbol := range map[string]string{"w": "W", "kw": "kW", "kwh": "kWh", "v": "V", "hz": "Hz", "khz": "kHz", "ghz": "GHz"} {
 		known[other] = known[symbol]
 	}
 	for dimension, sizes := range map[string]map[string]int64{
@@ -43,21 +43,23 @@ var units = func() map[string]unit {
 			"oz,ounce": 453_592_370, "lb,pound": 7_257_477_920,
 		},
 		"time":     {"ms,millisecond": 1, "s,sec,second": 1e3, "min,minute": 60e3, "h,hr,hour": 3600e3, "day": 86_400e3, "week": 604_800e3},
-		"calendar": {"month,mo": 1, "year,yr": 12, "decade": 120, "centuries": 1200},
+		"calendar": {"month,mo": 1, "year,yr": 12, "decade": 120, "century,centurie": 1200},
 		"volume": {
-			"ml,millilitre,milliliter,cm³,cc,cubic cm,cubic centimetre,cubic centimeter": 8, "l,litre,liter": 8e3, "m³,cubic metre,cubic meter": 8e6,
-			"pint": 3785, "quart": 2 * 3785, "gallon": 8 * 3785,
+			"ml,millilitre,milliliter,cm³,cc,cubic cm,cubic centimetre,cubic centimeter": 768, "l,litre,liter": 768e3, "m³,cubic metre,cubic meter": 768e6,
+			"tsp,teaspoon": 3785, "tbsp,tablespoon": 3 * 3785, "cup": 48 * 3785, "pint": 96 * 3785, "quart": 192 * 3785, "gallon": 768 * 3785,
 		},
 		"money": {"cents,cent,¢": 1, "dollars,dollar": 100, "euros,euro": 100},
 		"share": {"%,percent,per cent": 1},
-		"speed": {"km/h,kph,kmph,km per hour,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
+		"speed": {"km/h,km/hr,kph,kmph,km per hour,km per hr,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
 		"area": {
 			"cm²,sq cm,square cm,square centimetre,square centimeter": 1e4, "m²,sq m,square metre,square meter": 1e8, "hectare,ha": 1e12,
 			"km²,sq km,square km,square kilometre,square kilometer": 1e14, "ft²,sq ft,square feet,square foot": 9_290_304, "acre": 43_560 * 9_290_304,
 		},
-		"spoons":       {"tsp,teaspoon": 1, "tbsp,tablespoon": 3, "cup": 48},
+		"data":         {"bit": 1, "kbit": 1e3, "Mbit": 1e6, "Gbit": 1e9, "byte": 8, "kB,kb,kilobyte": 8e3, "MB,mb,megabyte": 8e6, "GB,gb,gigabyte": 8e9, "TB,tb,terabyte": 8e12},
+		"Pa":           {"psi": 6_894_757_293, "atm,atmosphere": 101_325e6},
+		"torque":       {"N·m,Nm,newton metre,newton meter": 1},
 		"acceleration": {"m/s²": 1},
-		"kelvin":       {"kelvin": 1},
+		"kelvin":       {"K,kelvin": 1},
 		"celsius":      {"°c,degrees celsius,degrees c": 1},
 		"fahrenheit":   {"°f,degrees fahrenheit,degrees f": 1},
 	} {
@@ -65,8 +67,6 @@ var units = func() map[string]unit {
 			add(dimension, spellings, size)
 		}
 	}
-	delete(known, "B") // which is as often a billion
-	add("byte", "byte", known["kB"].size/1000)
 	return known
 }()
 
@@ -74,9 +74,9 @@ var units = func() map[string]unit {
 func (u unit) isHundredth() bool { return u == units["%"] || u == units["cent"] }
 
 var (
-	unitAhead = regexp.MustCompile(`^ ?(%|[°¢\pL/]+[²³]?)( \pL+)?( \pL+)?`)
+	unitAhead = regexp.MustCompile(`^ ?(%|[°¢·\pL/]+[²³]?)( \pL+)?( \pL+)?`)
 	// The micro and ohm signs look like the Greek letters.
-	unitNotation = strings.NewReplacer("^2", "²", "^{2}", "²", "^3", "³", "^{3}", "³", "\u00b5", "μ", "\u2126", "Ω")
+	unitNotation = strings.NewReplacer("^2", "²", "^{2}", "²", "^3", "³", "^{3}", "³", "m2", "m²", "m3", "m³", "watt-", "watt ", "\u00b5", "μ", "\u2126", "Ω")
 )
 
 // unitAtStart returns the longest known unit that a text starts with, and what follows it.
@@ -86,7 +86,7 @@ func unitAtStart(s string) (_ unit, rest string) {
 	for group := len(at)/2 - 1; group > 0; group-- {
 		if end := at[2*group+1]; end > 0 {
 			name := s[at[2]:end]
-			for _, spelling := range []string{name, strings.ToLower(name), strings.TrimSuffix(strings.ToLower(name), "s")} {
+			for _, spelling := range []string{name, strings.TrimSuffix(name, "s"), strings.ToLower(name), strings.TrimSuffix(strings.ToLower(name), "s")} {
 				if u, known := units[spelling]; known && (len(spelling) == len(name) || len(spelling) > 1) { // "vs" is no plural of v
 					return u, s[end:]
 				}

@@ -32,9 +32,9 @@ func (r *Run) Inputs() (paths []string) {
 // readingsHold reports whether a result's chains keep their answers. Only programs of an unchanged type do, as
 // running one takes the sandbox, and matching its value to an option may have taken the model. Prose is read by today's rules.
 func (r *Run) readingsHold(result Result, reader *task.Reader) bool {
-	isProse := reader.Style == search.CoT || r.manifest.Method.Traits().AnswerOnly
-	goesByGold := reader.Kind.Type == answer.Mixed && len(result.Options) == 0
-	return !isProse && !goesByGold && reader.Kind.Type == r.manifest.Answer.Type
+	isProgram := reader.Style != search.CoT && !r.manifest.Method.Traits().AnswerOnly
+	sameType := reader.Kind.Type == r.manifest.Answer.Type && (reader.Kind.Type != answer.Mixed || len(result.Options) > 0)
+	return isProgram && sameType
 }
 
 // Regrade picks each of another run's answers again from its traces, and stores the

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -141,18 +142,18 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 }
 
 // inAccounts is a negative number as a spreadsheet's accounting format saves it.
-var inAccounts = regexp.MustCompile(`^(\p{Sc}?) *\((\p{Sc}?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?)\)$`)
+var inAccounts = regexp.MustCompile(`^(\p{Sc}?) *\((\p{Sc}?\d{1,3}(?:,\d{3})*(?:\.\d+)?%?)\)$`)
 
 // signAccounts gives such golds their minus, unless the brackets may be a label's or, among formulas, a pair's.
 func (t *Task) signAccounts(questions []dataset.Question) (notes []string) {
-	hasLaTeX := slices.ContainsFunc(questions, func(q dataset.Question) bool { return strings.Contains(q.Gold, `\`) })
+	showsAccounts := slices.ContainsFunc(questions, func(q dataset.Question) bool { return !strings.HasSuffix(q.Gold, ")") }) &&
+		!slices.ContainsFunc(questions, func(q dataset.Question) bool { return strings.Contains(q.Gold, `\`) })
 	for i, q := range questions {
-		stated := t.Answer.Of(q.Type).Type
-		if t.Answer.Type == "" {
-			stated = q.Type
+		if len(q.Options) > 0 || !strings.HasSuffix(q.Gold, ")") || !inAccounts.MatchString(q.Gold) || strings.Contains(q.Text, q.Gold[1:]) {
+			continue
 		}
-		isNumber := stated == answer.Numbers || stated == answer.Quantities || (stated == "" || stated == answer.Mixed) && !hasLaTeX
-		if isNumber && len(q.Options) == 0 && strings.HasSuffix(q.Gold, ")") && inAccounts.MatchString(q.Gold) && !strings.Contains(q.Text, q.Gold) {
+		stated := answer.Kind{Type: cmp.Or(t.Answer.Type, answer.Mixed)}.Of(q.Type).Type
+		if stated == answer.Numbers || stated == answer.Quantities || stated == answer.Mixed && showsAccounts {
 			if questions[i].Gold = inAccounts.ReplaceAllString(q.Gold, "-$1$2"); notes == nil {
 				notes = []string{fmt.Sprintf("%.40s is read as %.40s, as in accounts", q.Gold, questions[i].Gold)}
 			}

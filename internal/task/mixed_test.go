@@ -48,13 +48,26 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"Mumbai (Bombay)", "", "Mumbai|Mumbai (Bombay)", "Delhi"},
 		{"USD 30", "", "$30", "$3"},
 		{"12 apples", "", "12|twelve|12 apples", "13 apples"},
-		{"45%", "", "45%|45 percent|45|0.45|9/20", "54%|0.45%|4500%|4.5"},
+		{"45%", "", "45%|45 percent|45|0.45|9/20", "54%|0.45%|4500%|4.5|0.45%.\nThat is small"},
 		{"0.25", "", "25%|25 per cent|1/4|0.25 hours", "25|2.5%"},
 		{"(500)", "", "-500", "500"},
 		{"$(1,200.50)", "", "-$1,200.50", "$1,200.50"},
 		{"14:30", "", "2:30 PM|2:30 p.m.|14:30:00|at 2:30 in the afternoon", "2:30 AM|14:31|14"},
 		{"3 pm", "", "15:00|3:00 PM|3PM|3 o'clock", "3 am|4 pm|16:00"},
 		{"12:00:00 AM", "", "midnight|0:00", "noon"},
+		{"09:00", "", "9 AM|9:00", "9 PM"},
+		{"12:00", "", "12:00 noon|12 pm", "midnight"},
+		{"5K", "", "5000", "5"},
+		{"1.5", "", "150%|150 cents", "15%"},
+		{"7", "", "7", "7. Or maybe 8|700%"},
+		{"101 kPa", "", "101000 Pa", "101 psi"},
+		{"12 Nm", "", "12 N·m", "12 nm"},
+		{"24 cm³", "", "24 cm3|24 ml", "24 cm2"},
+		{"3 kWh", "", "3 kilowatt-hours", "3 kW"},
+		{"100 years", "", "1 century", "2 centuries"},
+		{"8 bits", "", "1 byte", "8 bytes"},
+		{"A", "60 kmph | 60 kg", "60 km/h|60 km per hr", "60 kilos"},
+		{"A", "5 wks | 5 days", "5 weeks", "5 days"},
 		{"3:20", "", "3:20", "15:20"},
 		{"5 kJ", "", "5000 joules|5000 J|5", "5 J|5 kW|5 newtons"},
 		{"2 mW", "", "0.002 W|2 milliwatts", "2 MW"},
@@ -172,32 +185,40 @@ func TestSharesAndAccountsAmongNumbers(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", stated, got, want)
 		}
 	}
-	_, data, err = readSheet(t, "question,answer\nIs (1) or (2) larger?,(2)\nq,Rome")
+	_, data, err = readSheet(t, "question,answer\nIs 1) or 2) larger?,(2)\nq,Rome")
 	testkit.NoError(t, err)
 	testkit.Equal(t, data.Questions[0].Gold, "(2)")
 }
 
-func TestTheGoldsTypeDoesNotDecideWhichChainsVote(t *testing.T) {
-	custom, data, err := readSheet(t, "question,answer\nq,7\nq,2021-03-04\nq,yes\nq,5 km\nq,Rome")
-	testkit.NoError(t, err)
-	reader, err := NewReader(custom.Answer, search.CoT)
-	testkit.NoError(t, err)
-	for _, q := range data.Questions {
-		problem := reader.WithoutPrompts(q)
-		read := func(stated string) search.Answer {
-			reading, err := problem.Read(t.Context(), search.Chain{Closing: "So the answer is " + stated + ".\n"})
-			testkit.NoError(t, err)
-			return reading.Answer
-		}
-		for _, pair := range [][2]string{{"Sydney", "sydney"}, {"12", "12"}, {"no", "No"}} {
-			agree, _ := problem.Equal(t.Context(), read(pair[0]), read(pair[1]))
-			verdict, _ := reader.Compare(t.Context(), q, read(pair[0]))
-			if !agree || verdict.Equal {
-				t.Errorf("%q against the gold %q: agree %v, right %v", pair, q.Gold, agree, verdict.Equal)
+func TestTheGoldSwaysNoVote(t *testing.T) {
+	for sheet, groups := range map[string][]string{
+		"q,0.25\nq,30\nq,25%": {"25%|25|25 cents", "0.25|1/4", "12.5%", "30"},
+		"q,7\nq,0.25\nq,$18\nq,2021-03-04\nq,yes\nq,5 km\nq,Rome\nq,14:30": {
+			"Sydney|sydney", "5 km|5|5 kg", "5000 m", "March 4, 2021|2021-03-04", "$18|18 dollars", "yes|true", "no", "12.5%", "2:30 PM|14:30",
+		},
+	} {
+		custom, data, err := readSheet(t, "question,answer\n"+sheet)
+		testkit.NoError(t, err)
+		reader, err := NewReader(custom.Answer, search.CoT)
+		testkit.NoError(t, err)
+		for _, q := range data.Questions {
+			problem, groupOf := reader.WithoutPrompts(q), map[search.Answer]string{}
+			for _, group := range groups {
+				for stated := range strings.SplitSeq(group, "|") {
+					reading, err := problem.Read(t.Context(), search.Chain{Closing: "So the answer is " + stated + ".\n"})
+					testkit.NoError(t, err)
+					if groupOf[reading.Answer] = group; reading.Answer == "" || stated == "12.5%" && problem.Plausible(reading.Answer) {
+						t.Errorf("with the gold %q, %q is read as %q", q.Gold, stated, reading.Answer)
+					}
+				}
 			}
-		}
-		if verdict, _ := reader.Compare(t.Context(), q, read("7. Or maybe 8")); verdict.Equal {
-			t.Errorf("a hedge passes for %q", q.Gold)
+			for a := range groupOf {
+				for b := range groupOf {
+					if agree, _ := problem.Equal(t.Context(), a, b); agree != (groupOf[a] == groupOf[b]) {
+						t.Errorf("with the gold %q, %q and %q agree: %v", q.Gold, a, b, agree)
+					}
+				}
+			}
 		}
 	}
 }

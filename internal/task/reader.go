@@ -85,14 +85,11 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 		return kind.RuleIn(q.Options, starts[start], native)
 	}
 	equal := func(_ context.Context, a, b search.Answer) (bool, error) {
-		return ruleOf(0).Equal(string(a), string(b)), nil
+		return r.Kind.Agree(q.Options, string(a), string(b), starts[0], native), nil
 	}
 	concludes := func(line string) bool { return answer.Concludes(line, starts[0], native) }
-	if kind.Symbolic(q.Options) {
-		equal = r.agree
-	}
-	if r.Kind.Symbolic(q.Options) { // among mixed answers, the prompt asks for no box
-		concludes = answer.Boxes
+	if r.Kind.Symbolic(q.Options) {
+		equal, concludes = r.agree, answer.Boxes
 	}
 	lead := directLead
 	problem := search.Problem{

@@ -18,13 +18,13 @@ var (
 
 // addChecks gives a problem the checks that need no model.
 func (r *Reader) addChecks(problem *search.Problem, q dataset.Question) {
-	own := r.Kind.Of(q.Type).Type
+	kind := r.Kind.Type // not the question's own, which comes from its gold
 	// Other languages write numbers in ways that the calculator would misread, and dates and parts of LaTeX look like sums.
-	if r.Style == search.CoT && languageOf(q) == language.English && own != answer.Dates && own != answer.Math {
+	if r.Style == search.CoT && languageOf(q) == language.English && kind != answer.Dates && kind != answer.Math {
 		problem.Correct = answer.CorrectArithmetic
 	}
-	if r.Kind.Type == answer.Numbers || r.Kind.Type == answer.Mixed {
-		problem.Plausible = func(given search.Answer) bool { return suits(string(given), q.Text) }
+	if kind == answer.Numbers || kind == answer.Mixed {
+		problem.Plausible = func(given search.Answer) bool { return suits(answer.Figure(string(given)), q.Text) }
 	}
 }
 
