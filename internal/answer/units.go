@@ -30,7 +30,7 @@ var units = func() map[string]unit {
 			size *= 1000
 		}
 	}
-	for other, symbol := range map[string]string{"w": "W", "kw": "kW", "kwh": "kWh", "v": "V", "hz": "Hz", "khz": "kHz", "ghz": "GHz"} {
+	for other, symbol := range map[string]string{"w": "W", "kw": "kW", "kwh": "kWh", "v": "V", "hz": "Hz", "khz": "kHz", "mhz": "MHz", "kilohm": "kΩ", "megohm": "MΩ", "ghz": "GHz"} {
 		known[other] = known[symbol]
 	}
 	for dimension, sizes := range map[string]map[string]int64{
@@ -47,6 +47,7 @@ var units = func() map[string]unit {
 		"volume": {
 			"ml,millilitre,milliliter,cm³,cc,cubic cm,cubic centimetre,cubic centimeter": 768, "l,litre,liter": 768e3, "m³,cubic metre,cubic meter": 768e6,
 			"tsp,teaspoon": 3785, "tbsp,tablespoon": 3 * 3785, "cup": 48 * 3785, "pint": 96 * 3785, "quart": 192 * 3785, "gallon": 768 * 3785,
+			"in³,cubic inch,cubic inche": 12_585, "ft³,cubic feet,cubic foot": 1728 * 12_585,
 		},
 		"money": {"cents,cent,¢": 1, "dollars,dollar": 100, "euros,euro": 100},
 		"share": {"%,percent,per cent": 1},
@@ -54,11 +55,13 @@ var units = func() map[string]unit {
 		"area": {
 			"cm²,sq cm,square cm,square centimetre,square centimeter": 1e4, "m²,sq m,square metre,square meter": 1e8, "hectare,ha": 1e12,
 			"km²,sq km,square km,square kilometre,square kilometer": 1e14, "ft²,sq ft,square feet,square foot": 9_290_304, "acre": 43_560 * 9_290_304,
+			"in²,sq in,square inch,square inche": 64_516, "yd²,sq yd,square yard": 9 * 9_290_304, "mi²,sq mi,square mile": 640 * 43_560 * 9_290_304,
 		},
 		"data":         {"bit": 1, "kbit": 1e3, "Mbit": 1e6, "Gbit": 1e9, "byte": 8, "kB,kb,kilobyte": 8e3, "MB,mb,megabyte": 8e6, "GB,gb,gigabyte": 8e9, "TB,tb,terabyte": 8e12},
 		"Pa":           {"psi": 6_894_757_293, "atm,atmosphere": 101_325e6},
+		"J":            {"cal,calorie": 4184e3, "kcal,kilocalorie": 4184e6},
 		"torque":       {"N·m,Nm,newton metre,newton meter": 1},
-		"acceleration": {"m/s²": 1},
+		"acceleration": {"m/s²,metres/s²,meters/s²": 1},
 		"kelvin":       {"K,kelvin": 1},
 		"celsius":      {"°c,degrees celsius,degrees c": 1},
 		"fahrenheit":   {"°f,degrees fahrenheit,degrees f": 1},
@@ -76,7 +79,8 @@ func (u unit) isHundredth() bool { return u == units["%"] || u == units["cent"] 
 var (
 	unitAhead = regexp.MustCompile(`^ ?(%|[°¢·\pL/]+[²³]?)( \pL+)?( \pL+)?`)
 	// The micro and ohm signs look like the Greek letters.
-	unitNotation = strings.NewReplacer("^2", "²", "^{2}", "²", "^3", "³", "^{3}", "³", "m2", "m²", "m3", "m³", "watt-", "watt ", "\u00b5", "μ", "\u2126", "Ω")
+	unitNotation = strings.NewReplacer("^2", "²", "^{2}", "²", "^3", "³", "^{3}", "³", "m2", "m²", "m3", "m³", "/s2", "/s²", " per second squared", "/s²",
+		"watt-", "watt ", "newton-", "newton ", "\u00b5", "μ", "\u2126", "Ω")
 )
 
 // unitAtStart returns the longest known unit that a text starts with, and what follows it.
