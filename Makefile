@@ -67,15 +67,20 @@ test: prerequisites
 	@$(MAKE) -j4 llama python-packages linters prefetch MODEL='smollm2-135m:f16 all-MiniLM-L6-v2'
 	@$(MAKE) -j1 lint go-test
 
-# These packages get the machine to themselves: llama.cpp's threads spin while they
-# wait for each other, and the sandbox's tests meet its time limits.
-TESTED_ALONE := ./cmd/... ./engine/llama ./engine/remote ./internal/llamacpp/embedding ./internal/llamacpp ./internal/sandbox ./internal/answer/symbolic
+# These packages get the machine to themselves, since their tests meet the sandbox's time limits.
+TESTED_ALONE := ./internal/sandbox ./internal/answer/symbolic
 
-# lint has vetted every package.
+# lint has vetted every package. regexp only reads the strings that it is given, so watching it finds no race of ours.
+GO_TEST = $(CGO) go test -race -gcflags=regexp/...=-race=false -vet=off
+
 go-test: export STEPBEAM_LLAMA_TEMPLATES = $(LLAMA)/templates
+go-test: export STEPBEAM_PEER = $(wildcard $(PEER))
+# By default llama.cpp's threads spin while they wait, and the race detector sleeps a second at each exit.
+go-test: export OMP_WAIT_POLICY = passive
+go-test: export GORACE = atexit_sleep_ms=0
 go-test: llama
-	$(CGO) go test -race -vet=off $$(go list ./... | grep -vxF "$$(go list $(TESTED_ALONE))")
-	$(CGO) STEPBEAM_PEER=$(wildcard $(PEER)) go test -race -vet=off -p 1 $(TESTED_ALONE)
+	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(TESTED_ALONE))")
+	$(GO_TEST) -p 1 $(TESTED_ALONE)
 
 lint: llama linters
 	$(CGO) go vet ./...

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"stepbeam": m
 func environment(home string) []string {
 	variables := []string{
 		"PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH"), "STEPBEAM_PYTHON=" + os.Getenv("STEPBEAM_PYTHON"),
-		"HOME=" + home, "STEPBEAM_OFFLINE=1", "GORACE=atexit_sleep_ms=0",
+		"HOME=" + home, "STEPBEAM_OFFLINE=1", "GORACE=atexit_sleep_ms=0", "OMP_WAIT_POLICY=passive",
 		"OLLAMA_MODELS=" + filepath.Join(home, ".ollama", "models"), // or the service's store, which no home hides, would be searched too
 	}
 	if devices, ok := os.LookupEnv("GGML_VK_VISIBLE_DEVICES"); ok { // an empty list would hide every device
