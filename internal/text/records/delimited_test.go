@@ -45,6 +45,7 @@ func TestEveryWayOfSavingATableGivesTheSameRecords(t *testing.T) {
 		"empty rows.csv":     "\n,,\n" + head + " , ,\n\n" + rows + ",,,,,\n",
 		"empty columns.csv":  ",id,,question,answer,,\n0,a,,Zoë has 3 😊,12,,\n1,,,\"Say \"\"hi\"\"\nagain\",2.50\n",
 		"fenced.csv":         "```csv\n" + clean + "```\n",
+		"two fences.csv":     "```\n" + strings.Replace(clean, "12\n", "12\n```\n\n```csv\n"+head, 1) + "```\n",
 		"joined files.csv":   strings.Replace(clean, "12\n", "12\n\uFEFF"+head, 1),
 	} {
 		if got, err := read(name, data); err != nil || !slices.Equal(got, want) {
@@ -91,20 +92,21 @@ func TestLinesAreThoseOfAnEditor(t *testing.T) {
 func TestAmbiguousTablesAreRefused(t *testing.T) {
 	const head = "question,answer\n"
 	for data, want := range map[string]string{
-		"":                                      "q.csv has no records",
-		head + ",\n":                            "q.csv has no records",
-		head + "\"Open,1\nNext,2\n":             `q.csv, line 2: the quote that opens "\"Open" is not closed`,
-		head + "a,1\n\"Open,1\n\"Next\",2\n":    "q.csv, line 3: the quote that opens",
-		head + `"Say \"hi\"",1`:                 `write a quote as ""`,
-		head + "One, two?,3\n":                  `q.csv, line 2: the row has more cells than the header: "3" is past the last column`,
-		"question,answer,,\nOne, two?,3,\n":     "put double quotes around a cell that holds ','",
-		"question,\nOne, two?,\n":               "more cells than the header",
-		"question,answer,Answer\na,1,2":         `q.csv, line 1: two columns are named "answer"`,
-		"Title\n\nprompt;gold\nOne, two, 3?;1":  `q.csv, line 3: the column "question" is missing; found "prompt", "gold"`,
-		"Question\n" + head + "a,1":             "q.csv, line 1: this line and line 2 could both be the header",
-		"question\tanswer\n\"a\t1\nb 5\"\t2\n":  "q.csv, line 2: the quotes on this line and line 3 may be text",
-		head + "caf\xe9,1":                      "q.csv, line 2: this is not UTF-8 text",
-		head + "a" + strings.Repeat(",", 1<<14): "q.csv, line 2: the row has more cells than the limit of 16384",
+		"":                                   "q.csv has no records",
+		head + ",\n":                         "q.csv has no records",
+		head + "\"Open,1\nNext,2\n":          `q.csv, line 2: the quote that opens "\"Open" is not closed`,
+		head + "a,1\n\"Open,1\n\"Next\",2\n": "q.csv, line 3: the quote that opens",
+		head + `"Say \"hi\"",1`:              `write a quote as ""`,
+		"```\n" + head + "a,1\n```\nThere, done.": "q.csv, line 5: this may be a row, or a remark",
+		head + "One, two?,3\n":                    `q.csv, line 2: the row has more cells than the header: "3" is past the last column`,
+		"question,answer,,\nOne, two?,3,\n":       "put double quotes around a cell that holds ','",
+		"question,\nOne, two?,\n":                 "more cells than the header",
+		"question,answer,Answer\na,1,2":           `q.csv, line 1: two columns are named "answer"`,
+		"Title\n\nprompt;gold\nOne, two, 3?;1":    `q.csv, line 3: the column "question" is missing; found "prompt", "gold"`,
+		"Question\n" + head + "a,1":               "q.csv, line 1: this line and line 2 could both be the header",
+		"question\tanswer\n\"a\t1\nb 5\"\t2\n":    "q.csv, line 2: the quotes on this line and line 3 may be text",
+		head + "caf\xe9,1":                        "q.csv, line 2: this is not UTF-8 text",
+		head + "a" + strings.Repeat(",", 1<<14):   "q.csv, line 2: the row has more cells than the limit of 16384",
 	} {
 		if _, err := read("q.csv", data); !badinput.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want bad input with %q", data, err, want)

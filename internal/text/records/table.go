@@ -85,13 +85,18 @@ func (h heading) read(emit func(Record) bool) error {
 		return err
 	}
 	shifts, marked := newShiftCheck(h), h.holdsResults()
+	fence := 0 // the line that ended a table pasted from Markdown
 	for r := range h.records {
 		switch {
 		case r.line < h.line:
 		case r.err != nil:
 			return r.err
 		case slices.EqualFunc(r.fields, h.fields, sameName): // the header, or its copy where files were joined
-		case len(r.fields) == 1 && strings.TrimSpace(r.fields[0]) == "```": // ends a table that was pasted from Markdown
+			fence = 0
+		case len(r.fields) == 1 && codeFence.MatchString(r.fields[0]):
+			fence = r.line
+		case fence > 0:
+			return h.errorf(r.line, "this may be a row, or a remark after the table that the ``` on line %d ends; remove the remark, or else that line", fence)
 		case len(r.fields) > len(h.fields):
 			advice := "name its column"
 			if !h.isSheet {
@@ -109,6 +114,8 @@ func (h heading) read(emit func(Record) bool) error {
 	}
 	return nil
 }
+
+var codeFence = regexp.MustCompile("^ *```\\w* *$")
 
 // sameName is quick to tell a question from a name.
 func sameName(field, name string) bool {
