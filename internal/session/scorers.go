@@ -120,7 +120,7 @@ func (s NamedScorer) CheckFor(e run.Experiment) error {
 		return badinput.Option("scorer", "is a verifier for %s (SHA-256 %.12s), and cannot read the states of another model or quantization; train one on this model's chains",
 			v.Model, v.ModelSHA256)
 	case isTrained && v.Form != verifier.FormOf(e):
-		return badinput.Option("scorer", "is a verifier for chains made with %s, and these are made with %s; give its flags, or train one on such chains", v.Form, verifier.FormOf(e))
+		return badinput.Option("scorer", "is a verifier for chains made with %s, and these are made with %s; give its flags, or train one on such chains", v.Flags(), verifier.FormOf(e).Flags())
 	}
 	return nil
 }

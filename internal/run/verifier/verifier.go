@@ -46,8 +46,8 @@ func FormOf(e run.Experiment) Form {
 	return Form{e.Style, e.Chat, e.Thinking, e.Style == search.CoT && e.SettingsInEffect().Step == search.Paragraph}
 }
 
-// String returns the flags that give such chains.
-func (f Form) String() string {
+// Flags returns those that give such chains.
+func (f Form) Flags() string {
 	flags := "--style " + string(f.Style)
 	if f.Thinking {
 		flags += " --think search"
