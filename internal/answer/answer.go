@@ -47,7 +47,8 @@ type Kind struct {
 	SomeMath  bool      `json:"some_math,omitempty" yaml:"-"` // among Mixed ones
 
 	// [Kind.For] sets these for one question.
-	amongOthers, share bool
+	keepsUnit bool
+	goldsUnit unit
 }
 
 // A Rule reads and compares the answers to one question. It is safe for
@@ -77,14 +78,7 @@ func (k Kind) Rule(options []string) Rule { return k.RuleIn(options) }
 // Values and golds keep the English separators.
 func (k Kind) RuleIn(options []string, languages ...string) Rule {
 	d := dialectOf(languages)
-	own := k.ruleOfType(d, options)
-	if k.amongOthers && len(options) == 0 {
-		return openRule{own, anyRule{measureRule{numberRule{d, k.Tolerance}}}}
-	}
-	return own
-}
-
-func (k Kind) ruleOfType(d *dialect, options []string) Rule {
+	measure := measureRule{numberRule{d, k.Tolerance}}
 	choice := choiceRule{dialect: d, options: options, tolerance: k.Tolerance, threeWay: k.Type == YesNoMaybe}
 	switch {
 	case k.Type == Letters || k.Type == Mixed && len(options) > 0:
@@ -92,10 +86,10 @@ func (k Kind) ruleOfType(d *dialect, options []string) Rule {
 		return choice
 	case len(options) > 0:
 		return choice
-	case k.Type == Numbers && k.share:
-		return shareRule{measureRule{numberRule{d, k.Tolerance}}}
+	case k.Type == Numbers && k.keepsUnit:
+		return shareRule{measure, k.goldsUnit}
 	case k.Type == Numbers:
-		return numberRule{d, k.Tolerance}
+		return measure.numberRule
 	case k.Type == YesNo || k.Type == YesNoMaybe:
 		return verdictRule{d, k.Type == YesNoMaybe}
 	case k.Type == Dates:
@@ -103,9 +97,9 @@ func (k Kind) ruleOfType(d *dialect, options []string) Rule {
 	case k.Type == Math:
 		return mathRule{d}
 	case k.Type == Quantities:
-		return measureRule{numberRule{d, k.Tolerance}}
+		return measure
 	case k.Type == Mixed:
-		return anyRule{measureRule{numberRule{d, k.Tolerance}}}
+		return anyRule{measure, k.keepsUnit}
 	default:
 		return textRule{d}
 	}

@@ -37,7 +37,9 @@ var (
 	smallerUnit  = regexp.MustCompile(`^(?:min|mins|minutes?|seconds?|hours?|days?|months?|inch|inches|ounces?|oz)$`)
 	notAUnit     = regexp.MustCompile(`^(?:depending|if|because|since|as|in|at|but|or|and|i|though)$`)
 	inlineMarkup = strings.NewReplacer(`\(`, "", `\)`, "", `\[`, "", `\]`, "", `\ `, " ")
-	closingMath  = regexp.MustCompile(`(\d)\$`)
+	// Without a currency, brackets may be no more than brackets.
+	inAccounts  = regexp.MustCompile(`^[\s:]*(?:(\p{Sc}) ?\(|\((\p{Sc}))([\d,.]+)\)\s*$`)
+	closingMath = regexp.MustCompile(`(\d)\$`)
 )
 
 // claimedAmount reads the one number that a statement in the language of l commits to, and its unit. It has
@@ -49,7 +51,7 @@ func (d *dialect) claimedAmount(statement string, l locale) (a amount, evasive b
 		return a, false
 	}
 	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
-	before, x, after := cutNumber(fromSubject(s))
+	before, x, after := cutNumber(fromSubject(inAccounts.ReplaceAllString(s, "-$1$2$3")))
 	if d.bounds(before, "") {
 		return a, true
 	}
@@ -65,7 +67,7 @@ func (d *dialect) claimedAmount(statement string, l locale) (a amount, evasive b
 	}
 	a.figure = x
 	if a.unit, _ = unitAtStart(after); a.size == 0 {
-		if paid := priceIn(statement); paid.figure != nil && paid.figure.Cmp(x) == 0 {
+		if paid := priceIn(statement); paid.figure != nil && paid.figure.Cmp(abs(x)) == 0 {
 			a.unit = paid.unit
 		}
 	}

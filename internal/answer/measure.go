@@ -1,8 +1,10 @@
 package answer
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +20,11 @@ var (
 	countedThing = regexp.MustCompile(`^(?: ?°| [a-z]{2,}[²³23]?(?:[ /][a-z]+[²³23]?){0,2})\.?$`)
 	notCounted   = regexp.MustCompile(`(?i)\b(?:hundred|thousand|million|billion|trillion|dozen|half|halves|thirds?|quarters?|times|to|north|south|east|west|below|above|older|younger|` + monthName + `)\b`)
 	price        = regexp.MustCompile(`(\p{Sc}) ?(\d[\d,]*(?:\.\d+)?)(m\b)?`)
+	joinsParts   = regexp.MustCompile(`^(?:,? |,? and )?$`)
+	// These are a unit, or this one, only after the larger.
+	shortPart    = regexp.MustCompile(`^ ?(in|m)(\PL|$)`)
+	shortParts   = map[string]string{"ft in": "inch", "h m": "min"}
+	onlyAMeasure = regexp.MustCompile(`\d ?\pL.*\d ?\pL|^\p{Sc}.*\dm$|\dN$`)
 	// A decade, or a name such as 14A or 5G.
 	nameInFigures = regexp.MustCompile(`^\d+(?:0s|[AG])$`)
 )
@@ -26,7 +33,9 @@ var (
 func readAmount(s string) amount {
 	if s = strings.TrimSpace(s); !hasDigit(s) || nameInFigures.MatchString(s) {
 		return amount{}
-	} else if paid := priceIn(s); paid.figure != nil && price.FindString(s) == s {
+	}
+	paid := priceIn(s)
+	if paid.figure != nil && price.FindString(s) == s {
 		return paid
 	}
 	before, x, after := cutNumber(inFigures(plain(currencyCode.ReplaceAllString(s, ""))))
@@ -36,7 +45,7 @@ func readAmount(s string) amount {
 	case a.size > 0 && valueSuffix.MatchString(rest):
 		return a
 	case valueSuffix.MatchString(after) || countedThing.MatchString(after) && !notUnit.MatchString(after) && !notCounted.MatchString(after):
-		return amount{figure: x}
+		return amount{x, cmp.Or(paid.unit, a.unit)}
 	}
 	return amount{}
 }
@@ -52,18 +61,19 @@ func priceIn(text string) (last amount) {
 	return last
 }
 
-// amountAt gives a figure the unit that follows it, and adds any smaller part, as in "1 hour and 30 minutes".
+// amountAt gives a figure the unit that follows it, and adds any smaller parts, as in "1 hour and 30 minutes" or "1h30m".
 func amountAt(figure *big.Rat, after string) (a amount, rest string) {
 	a.figure = figure
-	if a.unit, rest = unitAtStart(after); figure == nil || a.size == 0 {
-		return a, rest
-	}
-	between, x, after := cutNumber(rest)
-	if a.symbol == "ft" && strings.TrimSuffix(after, ".") == " in" { // which is a unit only here
-		after = " inch"
-	}
-	if smaller, beyond := unitAtStart(after); x != nil && (between == " " || between == " and ") && smaller.dimension == a.dimension && smaller.size < a.size {
-		return amount{sum(x, new(big.Rat).Mul(figure, big.NewRat(a.size, smaller.size))), smaller}, beyond
+	for a.unit, rest = unitAtStart(after); figure != nil && a.size > 0; {
+		between, x, after := cutNumber(rest)
+		smaller, beyond := unitAtStart(after)
+		if m := shortPart.FindStringSubmatch(after); m != nil && shortParts[a.symbol+" "+m[1]] != "" {
+			smaller, beyond = units[shortParts[a.symbol+" "+m[1]]], after[len(m[0])-len(m[2]):]
+		}
+		if x == nil || !joinsParts.MatchString(between) || smaller.dimension != a.dimension || smaller.size >= a.size {
+			break
+		}
+		a, rest = amount{sum(x, new(big.Rat).Mul(a.figure, big.NewRat(a.size, smaller.size))), smaller}, beyond
 	}
 	return a, rest
 }
@@ -76,25 +86,27 @@ func (a amount) written() (string, bool) {
 	if !ok || a.size == 0 {
 		return figure, ok
 	}
-	return strings.Replace(figure+" "+a.symbol, " %", "%", 1), true
+	return strings.Replace(figure+" "+strings.TrimSuffix(a.symbol+"/"+a.per, "/"), " %", "%", 1), true
 }
 
 // A measureRule reads a number as a numberRule does, and the unit that the text gives it.
 type measureRule struct{ numberRule }
 
 func (r measureRule) FromProse(text string) (string, bool) {
-	stated, _ := textRule{r.dialect}.FromProse(text)
-	if a := readAmount(stated); a.size > 0 && !r.foreign {
-		return a.written()
+	// As a number, "1 hour 30 minutes" is two, $5m is 5, and 10N a product.
+	if stated, _ := (textRule{r.dialect}).FromProse(text); !r.foreign && onlyAMeasure.MatchString(inFigures(plain(stated))) {
+		if a := readAmount(stated); a.figure != nil {
+			return a.written()
+		}
 	}
 	return r.amountIn(text).written()
 }
 
 func (r measureRule) FromValue(text string) (string, bool) {
-	if m := readAmount(text); m.size > 0 {
-		return m.written()
+	if a := readAmount(text); a.figure != nil {
+		return a.written()
 	}
-	return r.numberRule.FromGold(text)
+	return r.numberRule.FromValue(text)
 }
 
 func (r measureRule) FromGold(text string) (string, bool) { return r.FromValue(text) }
@@ -105,31 +117,14 @@ func (r measureRule) Equal(a, b string) bool {
 	if x.size == 0 {
 		x, y = y, x
 	}
-	if y.size == 0 || x.unit == y.unit {
-		return r.tolerance.equal(x.figure, y.figure) ||
-			y.size == 0 && x.isHundredth() && r.tolerance.equal(quotient(x.figure, big.NewRat(100, 1)), y.figure)
+	if y.size == 0 {
+		return r.tolerance.equal(x.figure, y.figure) || x.isHundredth() && r.tolerance.equal(quotient(x.figure, big.NewRat(100, 1)), y.figure)
 	}
-	inSmallest := func(m amount) *big.Rat { return new(big.Rat).Mul(m.figure, big.NewRat(m.size, 1)) }
-	return x.dimension == y.dimension && x.size != y.size && // as a dollar is no euro
-		r.tolerance.equal(inSmallest(x), inSmallest(y))
-}
-
-// A shareRule is the numberRule of a gold that [mayBeShare]. An answer keeps its percent sign or its cents, and no other unit.
-type shareRule struct{ measureRule }
-
-// mayBeShare takes a gold in canonical form. A whole one is left out, since 2 is sooner 2% than 200%.
-func mayBeShare(gold string) bool { return strings.ContainsAny(gold, "%.") }
-
-func (r shareRule) FromProse(text string) (string, bool) {
-	a := r.amountIn(text)
-	if !a.isHundredth() {
-		a.unit = unit{}
-	}
-	return a.written()
-}
-
-// Figure returns an answer that is a number without the unit that it was stored with.
-func Figure(answer string) string {
-	figure, _, _ := strings.Cut(answer, " ")
-	return strings.TrimSuffix(figure, "%")
+	sameRate := x.per == y.per || (x.per == "" || y.per == "") && x.mayOmitPer() && y.mayOmitPer()
+	return sameRate && slices.ContainsFunc(x.sizes(y.unit), func(sizes [2]int64) bool {
+		if sizes[0] == sizes[1] { // the tolerance is in their unit
+			return r.tolerance.equal(x.figure, y.figure)
+		}
+		return r.tolerance.equal(new(big.Rat).Mul(x.figure, big.NewRat(sizes[0], 1)), new(big.Rat).Mul(y.figure, big.NewRat(sizes[1], 1)))
+	})
 }

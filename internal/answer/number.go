@@ -81,16 +81,12 @@ func (numberRule) FromValue(text string) (string, bool) {
 	return canonical(x)
 }
 
-// FromGold drops a currency, or the name of what is counted. A percentage keeps its sign.
+// FromGold drops a unit, a currency, or the name of what is counted.
 func (r numberRule) FromGold(text string) (string, bool) {
-	if answer, ok := r.FromValue(text); ok && !strings.Contains(text, "%") {
+	if answer, ok := r.FromValue(text); ok {
 		return answer, true
 	}
-	a := readAmount(text)
-	if a.symbol != "%" {
-		a.unit = unit{}
-	}
-	return a.written()
+	return amount{figure: readAmount(text).figure}.written()
 }
 
 func (r numberRule) Equal(a, b string) bool {

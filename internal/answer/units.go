@@ -9,6 +9,7 @@ import (
 type unit struct {
 	symbol, dimension string
 	size              int64
+	per               string // the symbol that divides it, as in kg/day
 }
 
 // units are known by each of their spellings, without a plural's s. One in lower case stands for any case.
@@ -17,7 +18,7 @@ var units = func() map[string]unit {
 	add := func(dimension, spellings string, size int64) {
 		names := strings.Split(spellings, ",")
 		for _, name := range names {
-			known[name] = unit{names[0], dimension, size}
+			known[name] = unit{symbol: names[0], dimension: dimension, size: size}
 		}
 	}
 	for symbol, names := range map[string]string{
@@ -49,8 +50,8 @@ var units = func() map[string]unit {
 			"tsp,teaspoon": 3785, "tbsp,tablespoon": 3 * 3785, "cup": 48 * 3785, "pint": 96 * 3785, "quart": 192 * 3785, "gallon": 768 * 3785,
 			"in³,cubic inch,cubic inche": 12_585, "ft³,cubic feet,cubic foot": 1728 * 12_585,
 		},
-		"money": {"cents,cent,¢": 1, "dollars,dollar": 100, "euros,euro": 100},
-		"share": {"%,percent,per cent": 1},
+		"money": {"cents,cent,¢,penny,pennie": 1, "pence,p": 1, "dollars,dollar": 100, "euros,euro": 100},
+		"share": {"%,percent,per cent,pct,percentage point": 1},
 		"speed": {"km/h,km/hr,kph,kmph,km per hour,km per hr,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
 		"area": {
 			"cm²,sq cm,square cm,square centimetre,square centimeter": 1e4, "m²,sq m,square metre,square meter": 1e8, "hectare,ha": 1e12,
@@ -58,9 +59,10 @@ var units = func() map[string]unit {
 			"in²,sq in,square inch,square inche": 64_516, "yd²,sq yd,square yard": 9 * 9_290_304, "mi²,sq mi,square mile": 640 * 43_560 * 9_290_304,
 		},
 		"data":         {"bit": 1, "kbit": 1e3, "Mbit": 1e6, "Gbit": 1e9, "byte": 8, "kB,kb,kilobyte": 8e3, "MB,mb,megabyte": 8e6, "GB,gb,gigabyte": 8e9, "TB,tb,terabyte": 8e12},
+		"binary data":  {"KiB,kibibyte": 1, "MiB,mebibyte": 1 << 10, "GiB,gibibyte": 1 << 20, "TiB,tebibyte": 1 << 30},
 		"Pa":           {"psi": 6_894_757_293, "atm,atmosphere": 101_325e6},
 		"J":            {"cal,calorie": 4184e3, "kcal,kilocalorie": 4184e6},
-		"torque":       {"N·m,Nm,newton metre,newton meter": 1},
+		"torque":       {"N·m,Nm,N m,newton metre,newton meter": 1},
 		"acceleration": {"m/s²,metres/s²,meters/s²": 1},
 		"kelvin":       {"K,kelvin": 1},
 		"celsius":      {"°c,degrees celsius,degrees c": 1},
@@ -73,19 +75,58 @@ var units = func() map[string]unit {
 	return known
 }()
 
+// conventions are the other sizes that custom gives some units, by their symbols.
+var conventions = []map[string]int64{
+	{"byte": 1, "kB": 1 << 10, "KiB": 1 << 10, "MB": 1 << 20, "MiB": 1 << 20, "GB": 1 << 30, "GiB": 1 << 30, "TB": 1 << 40, "TiB": 1 << 40},
+	{"min": 1, "h": 60, "day": 24 * 60, "year": 365 * 24 * 60},
+	{"week": 1, "year": 52},
+}
+
+// sizes returns each way to measure two units against each other.
+func (u unit) sizes(other unit) (pairs [][2]int64) {
+	if u.symbol == other.symbol || u.dimension == other.dimension && u.size != other.size { // a dollar is no euro
+		pairs = append(pairs, [2]int64{u.size, other.size})
+	}
+	for _, sizes := range conventions {
+		if a, b := sizes[u.symbol], sizes[other.symbol]; a > 0 && b > 0 {
+			pairs = append(pairs, [2]int64{a, b})
+		}
+	}
+	return pairs
+}
+
+// mayOmitPer reports whether a rate is also given without its divisor, as $18 a day is, and 10 N/m is not.
+func (u unit) mayOmitPer() bool {
+	divisor := units[u.per].dimension
+	return u.per == "" || u.dimension == "money" || divisor == "time" || divisor == "calendar"
+}
+
+// marksANumber reports whether a unit is a percentage or a currency, which leave a gold a number rather than a quantity.
+func (u unit) marksANumber() bool { return u.symbol == "%" || u.dimension == "money" && u.size > 1 }
+
 // isHundredth reports whether a bare number may as well count wholes: 0.25 is 25%, and 25 cents.
-func (u unit) isHundredth() bool { return u == units["%"] || u == units["cent"] }
+func (u unit) isHundredth() bool { return u.symbol == "%" || u.dimension == "money" && u.size == 1 }
 
 var (
-	unitAhead = regexp.MustCompile(`^ ?(%|[°¢·\pL/]+[²³]?)( \pL+)?( \pL+)?`)
+	unitAhead = regexp.MustCompile(`^ ?(%|[°¢·\pL]+[²³]?)(/\pL+[²³]?)?( \pL+)?( \pL+)?`)
+	divides   = regexp.MustCompile(`^(?: ?/| per )`)
 	// The micro and ohm signs look like the Greek letters.
 	unitNotation = strings.NewReplacer("^2", "²", "^{2}", "²", "^3", "³", "^{3}", "³", "m2", "m²", "m3", "m³", "/s2", "/s²", " per second squared", "/s²",
 		"watt-", "watt ", "newton-", "newton ", "\u00b5", "μ", "\u2126", "Ω")
 )
 
-// unitAtStart returns the longest known unit that a text starts with, and what follows it.
-func unitAtStart(s string) (_ unit, rest string) {
-	s = unitNotation.Replace(s)
+// unitAtStart returns the unit that a text starts with, with any that divides it, and what follows.
+func unitAtStart(s string) (unit, string) {
+	u, rest := longestUnit(unitNotation.Replace(s))
+	if sign := divides.FindString(rest); sign != "" && u.size > 0 {
+		if divisor, beyond := longestUnit(rest[len(sign):]); divisor.size > 0 {
+			u.per, rest = divisor.symbol, beyond
+		}
+	}
+	return u, rest
+}
+
+func longestUnit(s string) (_ unit, rest string) {
 	at := unitAhead.FindStringSubmatchIndex(s)
 	for group := len(at)/2 - 1; group > 0; group-- {
 		if end := at[2*group+1]; end > 0 {

@@ -40,11 +40,11 @@ func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experime
 		if unreadable != nil && !corrected {
 			return unreadable
 		}
-		if corrected && correction != old && correction != (gold{result.Gold, result.Type}) {
+		if corrected && !correction.says(old.text, old.own) && !correction.says(result.Gold, result.Type) {
 			changed[result.ID] = true
 		}
 		right := cmp.Or(correction, old)
-		questions[result.ID], from.Results[i].Gold, from.Results[i].Type = true, right.text, right.own
+		questions[result.ID], from.Results[i].Gold, from.Results[i].Type, from.Results[i].Unit = true, right.text, right.own, right.unit
 		now.Answer.SomeMath = now.Answer.SomeMath || right.own == answer.Math
 	}
 	if o.Data != "" {
@@ -53,11 +53,14 @@ func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experime
 	return ctx.Err()
 }
 
-// A gold has its own type only among mixed answers.
+// A gold has its own type only among mixed answers, and its unit apart only among numbers.
 type gold struct {
 	text string
 	own  answer.Type
+	unit string
 }
+
+func (g gold) says(text string, own answer.Type) bool { return g.text == text && g.own == own }
 
 // readCorrections returns the golds of --data by the ids of the run's questions, and records how they were read.
 func (o RunOptions) readCorrections(ctx context.Context, from *run.Run, now *run.Experiment) (map[string]gold, error) {
@@ -111,7 +114,7 @@ func readGolds(ctx context.Context, file task.Selection, t *task.Task, from *run
 	}
 	golds = map[string]gold{}
 	for id, q := range given {
-		golds[id] = gold{q.Gold, q.Type}
+		golds[id] = gold{q.Gold, q.Type, q.Unit}
 	}
 	return golds, data.SHA256, nil
 }
@@ -133,24 +136,24 @@ func rereadGolds(ctx context.Context, from *run.Run, kind answer.Kind) map[strin
 // storedGold returns a result's own in the form of a kind.
 func storedGold(r run.Result, was answer.Type, now answer.Kind) (gold, error) {
 	switch {
-	case now.Type != answer.Mixed || r.Gold == "":
+	case now.Type == was || r.Gold == "":
+		return gold{r.Gold, r.Type, r.Unit}, nil
+	case now.Type != answer.Mixed:
 		text, err := retyped(r, answer.Kind{Type: was}.Of(r.Type).Type, now)
 		return gold{text: text}, err
-	case was == answer.Mixed:
-		return gold{r.Gold, r.Type}, nil
 	case was != answer.Texts && len(r.Options) == 0:
-		return gold{r.Gold, was}, nil
+		return gold{text: r.AsAsked().GoldWithUnit(), own: was}, nil
 	}
 	q, ok := task.Retyped(r.AsAsked())
 	if !ok {
 		return gold{}, badinput.Errorf("the gold of question %s, %.40q, is ambiguous by itself; name the questions' file with --data", r.ID, r.Gold)
 	}
-	return gold{q.Gold, q.Type}, nil
+	return gold{text: q.Gold, own: q.Type}, nil
 }
 
 // retyped returns a stored gold in the form of another type. Reading one twice as the same type could change it.
 func retyped(r run.Result, was answer.Type, now answer.Kind) (string, error) {
-	if r.Gold == "" || was == now.Type {
+	if was == now.Type {
 		return r.Gold, nil
 	}
 	for i, option := range r.Options {

@@ -137,7 +137,7 @@ func (e Evaluation) solve(ctx context.Context, q dataset.Question) (Result, Trac
 		return Result{}, t, err
 	}
 	r := Result{
-		ID: q.ID, Repeat: q.Repeat, Lang: q.Lang, Record: q.Number, Question: q.Text, Options: q.Options, Gold: q.Gold, Type: q.Type, Category: q.Category,
+		ID: q.ID, Repeat: q.Repeat, Lang: q.Lang, Record: q.Number, Question: q.Text, Options: q.Options, Gold: q.Gold, Type: q.Type, Unit: q.Unit, Category: q.Category,
 		Cost: solved.Cost, Health: Examine(t.Rounds, solved), Trace: traceName(q),
 	}
 	if tooLong {

@@ -27,6 +27,7 @@ type Result struct {
 	Options  []string      `json:"options,omitempty"`
 	Gold     string        `json:"gold"`           // "" where the data gives none
 	Type     answer.Type   `json:"type,omitempty"` // of the gold, where the run's are mixed
+	Unit     string        `json:"unit,omitempty"` // of the gold, where they are numbers
 	Category string        `json:"category,omitempty"`
 	Answer   search.Answer `json:"answer"`
 	Correct  *bool         `json:"correct"` // nil without a gold
@@ -51,7 +52,7 @@ type Result struct {
 
 // AsAsked returns the question that the result answers.
 func (r Result) AsAsked() dataset.Question {
-	return dataset.Question{ID: r.ID, Text: r.Question, Options: r.Options, Gold: r.Gold, Type: r.Type, Category: r.Category, Lang: r.Lang, Repeat: r.Repeat}
+	return dataset.Question{ID: r.ID, Text: r.Question, Options: r.Options, Gold: r.Gold, Type: r.Type, Unit: r.Unit, Category: r.Category, Lang: r.Lang, Repeat: r.Repeat}
 }
 
 // InDataOrder compares results by their questions' places in the data.

@@ -17,7 +17,7 @@ func (t *Task) describe(data dataset.Dataset) string {
 	var several []string
 	for _, q := range data.Questions {
 		if q.Gold != "" {
-			types[t.Answer.Of(q.Type).Type]++
+			types[cmp.Or(q.Type, t.Answer.Type)]++
 		}
 		if q.Category != "" {
 			categories[q.Category] = true

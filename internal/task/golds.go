@@ -126,9 +126,12 @@ func (t *Task) normalizeGolds(questions []dataset.Question, errorf errorAt) (not
 			}
 			continue
 		}
+		if t.Answer.Type == answer.Numbers && len(q.Options) == 0 {
+			questions[i].Unit = answer.UnitOf(q.Gold)
+		}
 		var ok bool
 		if questions[i].Gold, ok = t.readGold(q); !ok {
-			reason := notAnAnswer(q.Gold, t.Answer.Of(q.Type).Type, q.Options)
+			reason := notAnAnswer(q.Gold, cmp.Or(q.Type, t.Answer.Type), q.Options)
 			if q.MayBeIndex() {
 				reason += "\n" + stateTheBase
 			}

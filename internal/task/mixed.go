@@ -80,9 +80,6 @@ func (t *Task) typeEach(questions []dataset.Question, errorf errorAt) (notes []s
 				return nil, errorf(*q, noNumberInEnglish, q.Gold)
 			}
 		}
-		if q.Type == answer.Numbers && !q.TypeIsStated && answer.IsMoney(q.Gold) { // so that cents are converted
-			q.Type = answer.Quantities
-		}
 		if t.Answer.SomeMath = t.Answer.SomeMath || q.Type == answer.Math; q.Type == answer.Texts && notes == nil && strings.Contains(q.Gold, ";") {
 			notes = []string{fmt.Sprintf("the answer %.40q is read as one text; write | between answers if any of them is right", q.Gold)}
 		}

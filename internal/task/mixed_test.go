@@ -76,6 +76,19 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"9.8 m/s²", "", "9.8 m/s^2|9.8 meters per second squared", "9.8 m/s"},
 		{"12 inches", "", "1 foot", "12 square inches"},
 		{"2 m³", "", "2000 litres|2 cubic meters", "2 m²"},
+		{"10 N", "", "10N|10 newtons", "10 N/m|10 newtons per metre|10 N m|10 N. Or maybe 12 N"},
+		{"10 N/m", "", "10 newtons per meter|0.01 kN/m|10", "10 N|10 N/cm"},
+		{"5 kg/day", "", "5 kg|5000 g per day", "5 kg per week"},
+		{"$18", "", "$18 per hour|18 dollars/kg|that she makes $18 a day", "18 cents|18%|18 km"},
+		{"1 GB", "", "1024 MB|1000 MB|1 GiB", "1024 kB"},
+		{"1 year", "", "365 days|52 weeks|12 months", "360 days"},
+		{"5415 s", "", "1h30m15s|1 hour, 30 minutes and 15 seconds", "1h30m"},
+		{"1", "", "100%|one", "10%"},
+		{"-1200", "", "($1,200)|$(1,200)", "$1,200"},
+		{"14:45", "", "a quarter to three|2:45 PM EST|fifteen minutes to 3 pm", "quarter past three|15 to 3"},
+		{"9 PM EST", "", "nine pm|9 at night|21:00 EST", "9 PM PST|9 am"},
+		{"Yes, Minister", "", "Yes, Minister", "yes"},
+		{"no", "", "No, it is not", "No one knows"},
 		{"14A", "", "14A", "14"},
 		{"5 km", "", "5|5 kilometres|5000 m|5km", "5 m|5 kg|6 km"},
 		{"1.5 hours", "", "90 minutes|1.5 h", "1.5 minutes"},
@@ -112,6 +125,25 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAStatedTextKeepsItsSpelling(t *testing.T) {
+	custom, data, err := readSheet(t, "question,answer,type\nq,3.10,text\nq,True,text\nq,2021-03-04,text\nq,3.1,number")
+	testkit.NoError(t, err)
+	for stated, want := range map[string][]bool{
+		"3.10": {true, false, false, true}, "3.1": {false, false, false, true}, "True": {false, true, false, false}, "2021-03-04": {false, false, true, false},
+	} {
+		testkit.Equal(t, gradesOf(stated, custom, data), want)
+	}
+}
+
+// gradesOf grades one conclusion against each question's gold.
+func gradesOf(stated string, custom *Task, data dataset.Dataset) (right []bool) {
+	for _, q := range data.Questions {
+		given, _ := custom.Answer.For(q.GoldWithUnit()).Rule(nil).FromProse("So the answer is " + stated + ".")
+		right = append(right, custom.Answer.IsGold(q.Type, nil, given, q.GoldWithUnit()))
+	}
+	return right
 }
 
 func TestASheetsTypes(t *testing.T) {
@@ -173,16 +205,13 @@ func TestSharesAndAccountsAmongNumbers(t *testing.T) {
 	custom, data, err := readSheet(t, "question,answer\nq,25%\nq,0.25\nq,$0.25\nq,(25)\nq,25")
 	testkit.NoError(t, err)
 	testkit.Equal(t, custom.Answer.Type, answer.Numbers)
+	testkit.Equal(t, data.Questions[0].Gold, "25")
 	for stated, want := range map[string][]bool{
-		"25%": {true, true, true, false, true}, "0.25": {true, true, true, false, false}, "25": {true, false, false, false, true},
+		"25%": {true, true, false, false, true}, "0.25": {true, true, true, false, false}, "25": {true, false, false, false, true},
 		"25 cents": {false, true, true, false, true}, "-25": {false, false, false, true, false},
+		"$0.25": {false, true, true, false, false}, "€0.25": {false, true, false, false, false}, "0.25 cents": {false, true, false, false, false},
 	} {
-		var got []bool
-		for _, q := range data.Questions {
-			given, _ := custom.Answer.For(q.Type, q.Gold).Rule(nil).FromProse("So the answer is " + stated + ".")
-			got = append(got, custom.Answer.IsGold(q.Type, nil, given, q.Gold))
-		}
-		if !slices.Equal(got, want) {
+		if got := gradesOf(stated, custom, data); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", stated, got, want)
 		}
 	}
@@ -195,7 +224,8 @@ func TestTheGoldSwaysNoVote(t *testing.T) {
 	for sheet, groups := range map[string][]string{
 		"q,0.25\nq,30\nq,25%": {"25%|25|25 cents", "0.25|1/4", "12.5%", "30"},
 		"q,7\nq,0.25\nq,$18\nq,2021-03-04\nq,yes\nq,5 km\nq,Rome\nq,14:30": {
-			"Sydney|sydney", "5 km|5|5 kg", "5000 m", "March 4, 2021|2021-03-04", "$18|18 dollars", "yes|true", "no", "12.5%", "2:30 PM|14:30",
+			"Sydney|sydney", "5 km|5000 m", "5 kg", "March 4, 2021|2021-03-04", "$18|18 dollars|18, at 2 each", "yes|true|yes, it is", "no", "12.5%", "2:30 PM|14:30",
+			"that she has 7 left", "7|7 in all of the boxes", "7 or 8", "on March 4, 2021",
 		},
 	} {
 		custom, data, err := readSheet(t, "question,answer\n"+sheet)

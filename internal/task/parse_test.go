@@ -52,7 +52,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	data, err := task.Read(file.Path)
 	testkit.NoError(t, err)
 	testkit.Equal(t, data.Questions, []dataset.Question{
-		{ID: "a", Text: "Three pies at 4 each?", Gold: "12", Number: 1, Line: 2},
+		{ID: "a", Text: "Three pies at 4 each?", Gold: "12", Unit: "dollars", Number: 1, Line: 2},
 		{ID: "b", Text: "Cash or card?", Options: []string{"cash", "card"}, Gold: "card", Number: 2, Line: 3},
 	})
 

@@ -79,7 +79,7 @@ func (r *Reader) Close() error {
 // WithoutPrompts returns a question's problem without its prompts, which is all that [search.Replay] needs.
 func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	native := languageOf(q)
-	starts, kind := r.Plan.starts(native), r.Kind.For(q.Type, q.Gold)
+	starts, kind := r.Plan.starts(native), r.Kind.For(q.GoldWithUnit())
 	// A model may keep to the question's language, whatever it was asked.
 	ruleOf := func(start int) answer.Rule {
 		return kind.RuleIn(q.Options, starts[start], native)

@@ -26,6 +26,7 @@ type Question struct {
 
 	Type         answer.Type `json:"type,omitempty"` // of its own answer, where a file's are mixed
 	TypeIsStated bool        `json:"-"`              // by a column
+	Unit         string      `json:"unit,omitempty"` // the percent sign or currency that a number's canonical Gold has lost
 	Category     string      `json:"category,omitempty"`
 
 	Lang           string   `json:"lang,omitempty"`        // "" where nothing states it
@@ -36,6 +37,9 @@ type Question struct {
 	MayHaveDecimalComma bool `json:"-"` // see [MayHaveDecimalCommas]
 	pointIsDecimal      bool // the gold looks like 2.125, and is a JSON number
 }
+
+// GoldWithUnit returns what an answer is compared with.
+func (q Question) GoldWithUnit() string { return strings.TrimSuffix(q.Gold+" "+q.Unit, " ") }
 
 // A Spec says how to read a file. The layout "" or "table" is a user's own file.
 type Spec struct {
