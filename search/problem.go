@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -135,10 +136,15 @@ func (p Problem) checkFor(s Solver) error {
 
 // A Reading is what a finished chain comes to.
 type Reading struct {
-	Answer  Answer `json:"answer"`
+	Answer Answer `json:"answer"`
+	// Ballot is what it votes as, where that is not its Answer: one that was read with the gold's help must not sway a vote.
+	Ballot  Answer `json:"ballot,omitempty"`
 	Value   string `json:"value,omitempty"` // its program's value, where that is no answer by itself
 	Failure string `json:"error,omitempty"` // why its program did not run
 }
+
+// VotesAs returns what [Problem.Equal] and [Problem.Plausible] are given.
+func (r Reading) VotesAs() Answer { return cmp.Or(r.Ballot, r.Answer) }
 
 // A Choice is an option that the model can pick. Choices may share an Answer, as
 // the labels "A" and " A" would; their probabilities are then added.

@@ -27,7 +27,7 @@ type answerGroup struct {
 
 // rankBy lets a member's score count for its group.
 func (p *answerGroup) rankBy(c Chain) {
-	if c.Answer == p.chain.Answer && c.Score > p.chain.Score {
+	if c.Answer == p.chain.Answer && c.Ballot == p.chain.Ballot && c.Score > p.chain.Score {
 		p.chain = c
 	}
 	p.score = max(p.score, c.Score)
@@ -103,7 +103,7 @@ func (a *attempt) castEach(ctx context.Context, t *tally, chains []Chain) error 
 // groupOf returns the group of a chain's answer, which it starts if need be.
 func (a *attempt) groupOf(ctx context.Context, t *tally, c Chain) (*answerGroup, error) {
 	for _, p := range t.groups {
-		if equal, err := a.problem.Equal(ctx, p.chain.Answer, c.Answer); equal || err != nil {
+		if equal, err := a.problem.Equal(ctx, p.chain.VotesAs(), c.VotesAs()); equal || err != nil {
 			return p, err
 		}
 	}

@@ -63,7 +63,7 @@ func (p Problem) Soundness(c Chain) float64 {
 			faults++
 		}
 	}
-	if c.Answer != "" && p.Plausible != nil && !p.Plausible(c.Answer) {
+	if c.Answer != "" && p.Plausible != nil && !p.Plausible(c.VotesAs()) {
 		faults++
 	}
 	return math.Pow(faultFactor, faults)

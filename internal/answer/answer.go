@@ -99,7 +99,7 @@ func (k Kind) RuleIn(options []string, languages ...string) Rule {
 	case k.Type == Quantities:
 		return measure
 	case k.Type == Mixed:
-		return anyRule{measure, k.keepsUnit}
+		return anyRule{measure}
 	default:
 		return textRule{d}
 	}

@@ -5,18 +5,14 @@ import (
 	"strings"
 )
 
-// A gold decides whether an answer is right, and nothing before that: neither which chains vote, nor which agree.
-// Otherwise it would help a vote, and flatter it against one chain.
-
-// For returns the kind that reads the outputs on a question with this gold. It reads the answers that k reads,
-// and differs only in keeping what of their spelling [Kind.IsGold] will need, such as a unit.
-func (k Kind) For(gold string) Kind {
-	switch k.Type {
-	case Mixed:
-		k.keepsUnit = gold != ""
-	case Numbers:
-		k.goldsUnit = readAmount(gold).unit
-		k.keepsUnit = !isCount(gold)
+// For returns the kind that reads and grades the outputs on a question with this gold, whose own type only [Mixed] heeds.
+// What it reads must not decide a vote, which the gold would then help. Chains vote as k reads them.
+func (k Kind) For(own Type, gold string) Kind {
+	if k.Type == Mixed && own == Numbers && isCount(gold) {
+		k.Type = Numbers
+	}
+	if k = k.Of(own); k.Type == Numbers && !isCount(gold) {
+		k.keepsUnit, k.goldsUnit = true, readAmount(gold).unit
 	}
 	return k
 }
@@ -25,32 +21,13 @@ func (k Kind) For(gold string) Kind {
 // Only 1 may as well be the whole.
 func isCount(gold string) bool { return gold != "1" && strings.Trim(gold, "-0123456789") == "" }
 
-// Agree reports whether two answers vote together, unless they are [Kind.Symbolic].
-func (k Kind) Agree(options []string, a, b string, languages ...string) bool {
-	if k.Type == Numbers && len(options) == 0 { // whether they have units depends on the gold
-		a, b = Figure(a), Figure(b)
-	}
-	return k.RuleIn(options, languages...).Equal(a, b)
-}
-
 // IsGold reports whether an answer equals a question's gold, or among [Mixed] answers any of its alternatives.
-func (k Kind) IsGold(own Type, options []string, given, gold string, languages ...string) bool {
-	if k.Type != Mixed || len(options) > 0 {
-		return k.Of(own).For(gold).Rule(options).Equal(given, gold)
+func (k Kind) IsGold(own Type, options []string, given, gold string) bool {
+	rule, right := k.For(own, gold).Rule(options), []string{gold}
+	if k.Type == Mixed {
+		right = append(right, strings.Split(gold, Either)...)
 	}
-	// The answer was read with no type, so it may still be a phrase: "that she has 18 left".
-	rule := k.Of(own).RuleIn(nil, languages...)
-	value, ok := rule.FromGold(given)
-	if !ok {
-		value, _ = rule.FromProse(answerIs + given)
-	}
-	return slices.ContainsFunc(append(strings.Split(gold, Either), gold), func(right string) bool {
-		if own == Numbers && isCount(right) {
-			return rule.Equal(Figure(value), right)
-		}
-		stored, _ := k.For(gold).Rule(nil).FromProse(answerIs + right) // "True" is stored as yes, even where it is meant as text
-		return given == stored || rule.Equal(value, right)
-	})
+	return slices.ContainsFunc(right, func(gold string) bool { return rule.Equal(given, gold) })
 }
 
 // UnitOf returns the percent sign or the currency of a gold that is a number, or "". Its canonical form has neither.
@@ -76,10 +53,4 @@ func (r shareRule) FromProse(text string) (string, bool) {
 		a.unit = unit{}
 	}
 	return a.written()
-}
-
-// Figure returns an answer that is a number without the unit that it was stored with.
-func Figure(answer string) string {
-	figure, _, _ := strings.Cut(answer, " ")
-	return strings.TrimSuffix(figure, "%")
 }

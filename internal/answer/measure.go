@@ -25,8 +25,10 @@ var (
 	shortPart    = regexp.MustCompile(`^ ?(in|m)(\PL|$)`)
 	shortParts   = map[string]string{"ft in": "inch", "h m": "min"}
 	onlyAMeasure = regexp.MustCompile(`\d ?\pL.*\d ?\pL|^\p{Sc}.*\dm$|\dN$`)
-	// A decade, or a name such as 14A or 5G.
-	nameInFigures = regexp.MustCompile(`^\d+(?:0s|[AG])$`)
+	// The signs of $25$ are LaTeX's.
+	inlineMath = regexp.MustCompile(`(^|[^\\])\$([^$]*[^$\s\\])\$(\D|$)`)
+	// A decade, or a name such as 14A, 5G or 1080p.
+	nameInFigures = regexp.MustCompile(`^\d+(?:0s|[AGp])$`)
 )
 
 // readAmount returns the zero value unless s is a number and at most a currency, a unit or a few words for what it counts.
@@ -52,7 +54,7 @@ func readAmount(s string) amount {
 
 // priceIn returns the last amount in a text that follows a currency's sign, or the zero value.
 func priceIn(text string) (last amount) {
-	for _, m := range price.FindAllStringSubmatch(text, -1) {
+	for _, m := range price.FindAllStringSubmatch(inlineMath.ReplaceAllString(text, "$1$2$3"), -1) {
 		last = amount{soleNumber(m[2]), units[map[string]string{"$": "dollar", "€": "euro"}[m[1]]]}
 		if m[3] != "" && last.figure != nil {
 			last.figure.Mul(last.figure, scales["million"])

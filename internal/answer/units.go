@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -52,7 +53,7 @@ var units = func() map[string]unit {
 		},
 		"money": {"cents,cent,¢,penny,pennie": 1, "pence,p": 1, "dollars,dollar": 100, "euros,euro": 100},
 		"share": {"%,percent,per cent,pct,percentage point": 1},
-		"speed": {"km/h,km/hr,kph,kmph,km per hour,km per hr,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
+		"speed": {"km/h,km/hr,kph,kmph,km per hour,km per hr,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,mi/h,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
 		"area": {
 			"cm²,sq cm,square cm,square centimetre,square centimeter": 1e4, "m²,sq m,square metre,square meter": 1e8, "hectare,ha": 1e12,
 			"km²,sq km,square km,square kilometre,square kilometer": 1e14, "ft²,sq ft,square feet,square foot": 9_290_304, "acre": 43_560 * 9_290_304,
@@ -95,10 +96,10 @@ func (u unit) sizes(other unit) (pairs [][2]int64) {
 	return pairs
 }
 
-// mayOmitPer reports whether a rate is also given without its divisor, as $18 a day is, and 10 N/m is not.
+// mayOmitPer reports whether a rate is also given without its divisor, as $18 a day and 30 miles a gallon are, and 10 N/m is not.
 func (u unit) mayOmitPer() bool {
 	divisor := units[u.per].dimension
-	return u.per == "" || u.dimension == "money" || divisor == "time" || divisor == "calendar"
+	return u.per == "" || u.dimension == "money" || u.dimension == "length" || divisor == "time" || divisor == "calendar"
 }
 
 // marksANumber reports whether a unit is a percentage or a currency, which leave a gold a number rather than a quantity.
@@ -121,6 +122,7 @@ func unitAtStart(s string) (unit, string) {
 	if sign := divides.FindString(rest); sign != "" && u.size > 0 {
 		if divisor, beyond := longestUnit(rest[len(sign):]); divisor.size > 0 {
 			u.per, rest = divisor.symbol, beyond
+			u = cmp.Or(units[u.symbol+"/"+u.per], u) // a speed is a unit of its own
 		}
 	}
 	return u, rest
@@ -131,6 +133,9 @@ func longestUnit(s string) (_ unit, rest string) {
 	for group := len(at)/2 - 1; group > 0; group-- {
 		if end := at[2*group+1]; end > 0 {
 			name := s[at[2]:end]
+			if name == "p" && at[2] > 0 { // 50p is in pence, and "5 p.a." is not
+				break
+			}
 			for _, spelling := range []string{name, strings.TrimSuffix(name, "s"), strings.ToLower(name), strings.TrimSuffix(strings.ToLower(name), "s")} {
 				if u, known := units[spelling]; known && (len(spelling) == len(name) || len(spelling) > 1) { // "vs" is no plural of v
 					return u, s[end:]

@@ -40,7 +40,7 @@ func (o RunOptions) regold(ctx context.Context, from *run.Run, now *run.Experime
 		if unreadable != nil && !corrected {
 			return unreadable
 		}
-		if corrected && !correction.says(old.text, old.own) && !correction.says(result.Gold, result.Type) {
+		if corrected && correction != old && correction != (gold{result.Gold, result.Type, result.Unit}) {
 			changed[result.ID] = true
 		}
 		right := cmp.Or(correction, old)
@@ -59,8 +59,6 @@ type gold struct {
 	own  answer.Type
 	unit string
 }
-
-func (g gold) says(text string, own answer.Type) bool { return g.text == text && g.own == own }
 
 // readCorrections returns the golds of --data by the ids of the run's questions, and records how they were read.
 func (o RunOptions) readCorrections(ctx context.Context, from *run.Run, now *run.Experiment) (map[string]gold, error) {

@@ -37,7 +37,7 @@ func Question(r run.Result, chains []ShownChain) string {
 		}
 		fmt.Fprintf(&out, "\nChain %d of %d: %s\n%s", i+1, len(chains), strings.Join(remarks, ", "), steps(c.Chain))
 	}
-	fmt.Fprintf(&out, "\nGold      %s\nAnswer    %s%s\n", cmp.Or(r.Gold, "none"), givenIn(r), verdictOn(r.Correct))
+	fmt.Fprintf(&out, "\nGold      %s\nAnswer    %s%s\n", cmp.Or(r.AsAsked().GoldWithUnit(), "none"), givenIn(r), verdictOn(r.Correct))
 	if r.Error != "" {
 		fmt.Fprintf(&out, "Error     %s\n", r.Error)
 	}
@@ -51,7 +51,7 @@ func WrongAnswers(wrong []run.Result, graded int) string {
 	}
 	table := [][]string{{"", "Id", "Gold", "Answer", ""}}
 	for _, r := range wrong {
-		table = append(table, []string{"", nameOf(r), shortened(r.Gold, 20), shortened(givenIn(r), 20), shortened(r.Question, 60)})
+		table = append(table, []string{"", nameOf(r), shortened(r.AsAsked().GoldWithUnit(), 20), shortened(givenIn(r), 20), shortened(r.Question, 60)})
 	}
 	return aligned(table) + fmt.Sprintf("\n%d of %d graded answers are wrong. Add an id to see that question's chains.\n", len(wrong), graded)
 }

@@ -47,7 +47,7 @@ func among(results []Result, questions []dataset.Question) ([]Result, error) {
 			return nil, fmt.Errorf("its question %s is no longer among those chosen by --data, --limit, --subset and --repeats, and a run can only gain questions", r.ID)
 		case q.Number != r.Record || q.Text != r.Question || !slices.Equal(q.Options, r.Options):
 			return nil, fmt.Errorf("its question %s has changed or moved in --data, and a run can only gain questions at its end", r.ID)
-		case q.Gold != r.Gold || q.Type != r.Type:
+		case q.Gold != r.Gold || q.Type != r.Type || q.Unit != r.Unit && r.Unit != "": // format 1 may have no units
 			return nil, fmt.Errorf("the gold or the type of its question %s has changed, which stepbeam regrade applies", r.ID)
 		}
 		results[i].Repeat, results[i].Category = q.Repeat, q.Category

@@ -52,22 +52,22 @@ type ballot struct{ score, weight float64 }
 
 func newPicker(ctx context.Context, v *revote, pool []search.Chain, orders [][]int) (*picker, error) {
 	p := &picker{}
-	var distinct []search.Answer
+	var distinct []search.Reading
 	for _, c := range pool {
 		if c.Finished && c.Answer != "" && v.full.Status != search.TooLong && v.full.Gold != "" {
-			if !slices.Contains(distinct, c.Answer) {
-				distinct = append(distinct, c.Answer)
+			if !slices.Contains(distinct, c.Reading) {
+				distinct = append(distinct, c.Reading)
 			}
-			p.answers = append(p.answers, slices.Index(distinct, c.Answer))
+			p.answers = append(p.answers, slices.Index(distinct, c.Reading))
 		} else {
 			p.answers = append(p.answers, noAnswer)
 		}
 	}
 	for _, older := range distinct {
-		verdict, err := v.reader.Compare(ctx, v.full.AsAsked(), older)
+		verdict, err := v.reader.Compare(ctx, v.full.AsAsked(), older.Answer)
 		equal := make([]bool, len(distinct))
 		for i := 0; i < len(distinct) && err == nil; i++ {
-			equal[i], err = v.problem.Equal(ctx, older, distinct[i])
+			equal[i], err = v.problem.Equal(ctx, older.VotesAs(), distinct[i].VotesAs())
 		}
 		if err != nil {
 			return nil, err

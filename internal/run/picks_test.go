@@ -42,6 +42,9 @@ func TestPicksAgreeWithTheMethodsOnEverySubset(t *testing.T) {
 			if c.Finished = random.IntN(6) > 0; c.Finished {
 				c.Answer = []search.Answer{"6", "6.0", "7", "8", ""}[random.IntN(5)]
 			}
+			if c.Answer != "" && random.IntN(4) == 0 {
+				c.Ballot = "7"
+			}
 			for range random.IntN(5) {
 				c.Draws.Tokens = append(c.Draws.Tokens, fmt.Sprint(random.IntN(2)))
 			}

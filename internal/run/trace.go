@@ -47,7 +47,7 @@ func (t *Trace) conclude(ctx context.Context, solved search.Result, q dataset.Qu
 
 // IsGold grades the answer of one of the chains in a result's trace.
 func (r *Run) IsGold(result Result, t Trace, given search.Answer) bool {
-	return given != "" && (slices.Contains(t.Equivalents, given) || r.manifest.Answer.IsGold(result.Type, result.Options, string(given), result.AsAsked().GoldWithUnit(), result.Lang))
+	return given != "" && (slices.Contains(t.Equivalents, given) || r.manifest.Answer.IsGold(result.Type, result.Options, string(given), result.AsAsked().GoldWithUnit()))
 }
 
 // traceName comes from the question's place in its data, since an id may be any text.

@@ -142,7 +142,7 @@ func (r *Reader) Grade(ctx context.Context, outputs Outputs) ([]Grade, error) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			reading, err := r.read(ctx, q.Options, r.Kind.For(q.GoldWithUnit()).RuleIn(q.Options, outputs.languages[i]...), outputs.texts[i])
+			reading, err := r.read(ctx, q.Options, r.rulesFor(q, outputs.languages[i]...), outputs.texts[i])
 			if err != nil {
 				return err
 			}
@@ -165,7 +165,7 @@ func (r *Reader) Compare(ctx context.Context, q dataset.Question, given search.A
 	case given == "" || q.Gold == "":
 		return symbolic.Verdict{}, nil
 	case !r.Kind.Of(q.Type).Symbolic(q.Options):
-		return symbolic.Verdict{Equal: r.Kind.IsGold(q.Type, q.Options, string(given), q.GoldWithUnit(), q.Lang)}, nil
+		return symbolic.Verdict{Equal: r.Kind.IsGold(q.Type, q.Options, string(given), q.GoldWithUnit())}, nil
 	case r.comparer == nil:
 		return symbolic.Verdict{}, errNotStarted
 	}

@@ -89,6 +89,12 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"9 PM EST", "", "nine pm|9 at night|21:00 EST", "9 PM PST|9 am"},
 		{"Yes, Minister", "", "Yes, Minister", "yes"},
 		{"no", "", "No, it is not", "No one knows"},
+		{"30 mph", "", "30 miles/hour|30 mi/h", "30 miles"},
+		{"€20", "", "$20$|$20$ euros", "$20|$\\$20$"},
+		{"£0.50", "", "50p|50 pence", "£50|50 p.a."},
+		{"1080p", "", "1080p", "1080"},
+		{"101 Dalmatians", "", "101 dalmatians", "101"},
+		{"18", "", "18.\nSo the answer is correct", "$18 a day. Or maybe $20"},
 		{"14A", "", "14A", "14"},
 		{"5 km", "", "5|5 kilometres|5000 m|5km", "5 m|5 kg|6 km"},
 		{"1.5 hours", "", "90 minutes|1.5 h", "1.5 minutes"},
@@ -140,7 +146,7 @@ func TestAStatedTextKeepsItsSpelling(t *testing.T) {
 // gradesOf grades one conclusion against each question's gold.
 func gradesOf(stated string, custom *Task, data dataset.Dataset) (right []bool) {
 	for _, q := range data.Questions {
-		given, _ := custom.Answer.For(q.GoldWithUnit()).Rule(nil).FromProse("So the answer is " + stated + ".")
+		given, _ := custom.Answer.For(q.Type, q.GoldWithUnit()).Rule(nil).FromProse("So the answer is " + stated + ".")
 		right = append(right, custom.Answer.IsGold(q.Type, nil, given, q.GoldWithUnit()))
 	}
 	return right
@@ -194,6 +200,13 @@ func TestWithNoTypeAnyConclusionIsAnAnswer(t *testing.T) {
 			t.Errorf("%q: got %q", stated, got)
 		}
 	}
+	for output, want := range map[string]string{
+		"9 + 9 = 18\nTherefore, 18 pupils are left.": "18", "Yes.\n\nWhales are mammals.": "yes", "It hosted.\nTherefore, the 2020 host is Tokyo.": "Tokyo",
+	} {
+		if got, _ := rule.FromProse(output); got != want {
+			t.Errorf("%q: got %q", output, got)
+		}
+	}
 	for value, want := range map[string]string{"Canberra": "Canberra", "26.0": "26", "None": ""} {
 		if got, _ := rule.FromValue(value); got != want {
 			t.Errorf("the value %q: got %q", value, got)
@@ -220,11 +233,33 @@ func TestSharesAndAccountsAmongNumbers(t *testing.T) {
 	testkit.Equal(t, data.Questions[0].Gold, "(2)")
 }
 
+func TestPhrasesThatOnlyTheGoldWouldUniteDoNotVoteTogether(t *testing.T) {
+	custom, data, err := readSheet(t, "question,answer\nq,7\nq,Rome")
+	testkit.NoError(t, err)
+	reader, err := NewReader(custom.Answer, search.CoT)
+	testkit.NoError(t, err)
+	for _, q := range data.Questions {
+		problem := reader.WithoutPrompts(q)
+		var pool []search.Chain
+		for i, stated := range []string{"Ann has 7", "Tom has 7", "Eve has 7", "9", "9"} {
+			c := search.Chain{ID: i + 1, Finished: true, Closing: "So the answer is " + stated + ".\n"}
+			c.Reading, err = problem.Read(t.Context(), c)
+			testkit.NoError(t, err)
+			pool = append(pool, c)
+		}
+		settings := search.SelfConsistency.Defaults()
+		settings.Samples, settings.FullVote = len(pool), true
+		solved, err := search.ReplayVote(t.Context(), problem, settings, pool)
+		testkit.NoError(t, err)
+		testkit.Equal(t, solved.Answer, "9")
+	}
+}
+
 func TestTheGoldSwaysNoVote(t *testing.T) {
 	for sheet, groups := range map[string][]string{
 		"q,0.25\nq,30\nq,25%": {"25%|25|25 cents", "0.25|1/4", "12.5%", "30"},
 		"q,7\nq,0.25\nq,$18\nq,2021-03-04\nq,yes\nq,5 km\nq,Rome\nq,14:30": {
-			"Sydney|sydney", "5 km|5000 m", "5 kg", "March 4, 2021|2021-03-04", "$18|18 dollars|18, at 2 each", "yes|true|yes, it is", "no", "12.5%", "2:30 PM|14:30",
+			"Sydney|sydney", "5 km|5|5 kg", "5000 m", "March 4, 2021|2021-03-04", "$18|18 dollars|18, at 2 each", "yes|true|yes, it is", "no", "12.5%", "2:30 PM|14:30",
 			"that she has 7 left", "7|7 in all of the boxes", "7 or 8", "on March 4, 2021",
 		},
 	} {
@@ -238,7 +273,7 @@ func TestTheGoldSwaysNoVote(t *testing.T) {
 				for stated := range strings.SplitSeq(group, "|") {
 					reading, err := problem.Read(t.Context(), search.Chain{Closing: "So the answer is " + stated + ".\n"})
 					testkit.NoError(t, err)
-					if groupOf[reading.Answer] = group; reading.Answer == "" || stated == "12.5%" && problem.Plausible(reading.Answer) {
+					if groupOf[reading.VotesAs()] = group; reading.Answer == "" || stated == "12.5%" && problem.Plausible(reading.VotesAs()) {
 						t.Errorf("with the gold %q, %q is read as %q", q.Gold, stated, reading.Answer)
 					}
 				}

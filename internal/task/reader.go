@@ -12,7 +12,6 @@ import (
 	"github.com/stepbeam/stepbeam/internal/sandbox"
 	"github.com/stepbeam/stepbeam/internal/task/dataset"
 	"github.com/stepbeam/stepbeam/internal/text/language"
-	"github.com/stepbeam/stepbeam/internal/text/thought"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -79,13 +78,11 @@ func (r *Reader) Close() error {
 // WithoutPrompts returns a question's problem without its prompts, which is all that [search.Replay] needs.
 func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	native := languageOf(q)
-	starts, kind := r.Plan.starts(native), r.Kind.For(q.GoldWithUnit())
+	starts := r.Plan.starts(native)
 	// A model may keep to the question's language, whatever it was asked.
-	ruleOf := func(start int) answer.Rule {
-		return kind.RuleIn(q.Options, starts[start], native)
-	}
+	ruleOf := func(start int) rules { return r.rulesFor(q, starts[start], native) }
 	equal := func(_ context.Context, a, b search.Answer) (bool, error) {
-		return r.Kind.Agree(q.Options, string(a), string(b), starts[0], native), nil
+		return r.Kind.RuleIn(q.Options, starts[0], native).Equal(string(a), string(b)), nil
 	}
 	concludes := func(line string) bool { return answer.Concludes(line, starts[0], native) }
 	if r.Kind.Symbolic(q.Options) {
@@ -111,7 +108,7 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 			Stops:     direct.stops,
 			Concludes: func(string) bool { return true },
 			Read: func(_ context.Context, c search.Chain) (search.Reading, error) {
-				return readProse(ruleOf(0), lead+c.Text()), nil
+				return ruleOf(0).readProse(lead + c.Text()), nil
 			},
 			Equal: equal,
 		},
@@ -138,7 +135,7 @@ func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 // readLastLine adapts a problem to a model that no examples hold to a format. Such a model may
 // head its work with "Answer:" or restate the "Question:", and experts give answers of their own.
 // So a chain ends only at a marker with nothing after it but an answer, and its last line counts.
-func (r *Reader) readLastLine(problem *search.Problem, langs, options []string, ruleOf func(start int) answer.Rule) {
+func (r *Reader) readLastLine(problem *search.Problem, langs, options []string, ruleOf func(start int) rules) {
 	var nouns []string
 	for _, lang := range append(langs, language.English) {
 		nouns = append(nouns, regexp.QuoteMeta(strings.TrimRight(r.Plan.marker(lang), ":：")))
@@ -170,21 +167,16 @@ func (r *Reader) readLastLine(problem *search.Problem, langs, options []string, 
 var withoutColons = strings.NewReplacer(":", " ", "：", " ")
 
 // read finds the answer of a whole program, or of a text in prose after its thought.
-func (r *Reader) read(ctx context.Context, options []string, rule answer.Rule, output string) (search.Reading, error) {
+func (r *Reader) read(ctx context.Context, options []string, rule rules, output string) (search.Reading, error) {
 	if !r.layout.isProgram() {
-		return readProse(rule, output), nil
+		return rule.readProse(output), nil
 	}
 	value, err := r.sandbox.Run(ctx, sandbox.Program{Source: output, Result: r.layout.result, LaTeX: r.Kind.Symbolic(options)})
 	if failure, ok := errors.AsType[*sandbox.Error](err); ok {
 		return search.Reading{Failure: failure.Error()}, nil
 	}
-	if found, ok := rule.FromValue(value); ok {
-		return search.Reading{Answer: search.Answer(found)}, err
+	if reading := rule.read(answer.Rule.FromValue, value); reading.Answer != "" {
+		return reading, err
 	}
 	return search.Reading{Value: value}, err
-}
-
-func readProse(rule answer.Rule, output string) search.Reading {
-	found, _ := rule.FromProse(thought.Reply(output))
-	return search.Reading{Answer: search.Answer(found)}
 }

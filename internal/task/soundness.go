@@ -24,7 +24,7 @@ func (r *Reader) addChecks(problem *search.Problem, q dataset.Question) {
 		problem.Correct = answer.CorrectArithmetic
 	}
 	if kind == answer.Numbers || kind == answer.Mixed {
-		problem.Plausible = func(given search.Answer) bool { return suits(answer.Figure(string(given)), q.Text) }
+		problem.Plausible = func(given search.Answer) bool { return suits(string(given), q.Text) }
 	}
 }
 
