@@ -46,7 +46,7 @@ type Kind struct {
 	Tolerance Tolerance `json:"tolerance"`
 	SomeMath  bool      `json:"some_math,omitempty" yaml:"-"` // among Mixed ones
 
-	// [Kind.For] sets these for one question.
+	// [Kind.For] and [Kind.Voting] set these.
 	keepsUnit bool
 	goldsUnit unit
 }
@@ -98,8 +98,10 @@ func (k Kind) RuleIn(options []string, languages ...string) Rule {
 		return mathRule{d}
 	case k.Type == Quantities:
 		return measure
+	case k.Type == Mixed && k.keepsUnit:
+		return anyRule{measure, measure}
 	case k.Type == Mixed:
-		return anyRule{measure}
+		return anyRule{measure, measure.numberRule}
 	default:
 		return textRule{d}
 	}

@@ -5,33 +5,58 @@ import (
 	"strings"
 )
 
-// An anyRule takes whatever a chain concludes: a date, a verdict or a number where it is one, and otherwise its text.
-type anyRule struct{ measureRule }
+// An anyRule takes whatever a chain concludes: a date, a verdict or an amount where it is one, and otherwise its text.
+type anyRule struct {
+	measureRule
+	numbers Rule // which keeps units, or does not
+}
 
-var leadsWithANumber = regexp.MustCompile(`^(?i:(?:about|approximately|around|exactly) )?[-+(\s\p{Sc}]*\d`)
+var (
+	leadsWithANumber = regexp.MustCompile(`^(?i:(?:about|approximately|around|exactly) )?[-+(\s\p{Sc}]*\d`)
+	// A title, such as "The War of 1812", has no such word.
+	lowerCaseWord = regexp.MustCompile(`(?:^| )\p{Ll}{3}|=`)
+	nameAfter     = regexp.MustCompile(`^,?(?: \p{Lu}\pL+,?)+$`) // as in "Yes, Minister"
+	smallWords    = strings.NewReplacer(" the ", " ", " and ", " ", " for ", " ")
+)
+
+func isTitle(phrase string) bool {
+	return !lowerCaseWord.MatchString(smallWords.Replace(" " + phrase))
+}
+
+// pointOf returns what a sentence tells: the rest of "The capital is Canberra" or "It leaves at 2:30". Of anything else it returns all.
+func pointOf(phrase string) string {
+	if at := strings.LastIndex(phrase, " at "); at >= 0 && isTime(phrase[at+1:]) {
+		return phrase[at+len(" at "):]
+	} else if rest := complement(phrase); hasWord(rest) && !isTitle(phrase) {
+		return rest
+	}
+	return phrase
+}
 
 func (r anyRule) FromProse(text string) (string, bool) {
 	stated, ok := textRule{r.dialect}.FromProse(text)
-	dates, verdicts := dateRule{r.dialect}, verdictRule{dialect: r.dialect}
-	// With no marker, the text is only a guess, such as the end of "Therefore, 18 pupils are left".
-	isGuess := !ok || r.markers(text) == nil
+	dates, verdicts, point := dateRule{r.dialect}, verdictRule{dialect: r.dialect}, pointOf(stated)
 	switch {
-	case soleDate(r.isoDates(stated, r.first)) != "":
+	case soleDate(r.isoDates(point, r.first)) != "":
 		return dates.FromProse(text)
-	case isTime(stated):
-		return stated, true
-	case readAmount(stated).figure != nil && !paddedCode.MatchString(stated): // there is none if the next sentence offers another
-		if number, found := r.numberRule.FromProse(text); found || !onlyAMeasure.MatchString(stated) {
+	case isTime(point) || paddedCode.MatchString(point) || nameInFigures.MatchString(point):
+		return point, true
+	case readAmount(stated).figure != nil: // there is none if the next sentence offers another
+		if number, found := r.numbers.FromProse(text); found || !onlyAMeasure.MatchString(stated) {
 			return number, found
 		}
 	}
+	// With no marker, the text is only a guess, such as the end of "Therefore, 18 pupils are left".
+	isGuess := !ok || r.markers(text) == nil
+	verdict, rest := verdicts.cutVerdict(stated, r.first)
+	isSentence := !ok || hasDigit(inFigures(plain(point))) && (r.foreign || !isTitle(point) || readAmount(point).figure != nil)
 	for _, other := range []struct {
 		Rule
 		applies bool
 	}{
-		{verdicts, isGuess || r.opensWithVerdict(stated)},
-		{dates, !ok},
-		{r.numberRule, !ok || r.countsSomething(stated) || isGuess && r.countsSomething(conclusion(text))},
+		{verdicts, isGuess || verdict != "" && (r.foreign || !nameAfter.MatchString(rest))},
+		{dates, isSentence || date.MatchString(point)},
+		{r.numbers, isSentence || isGuess && leadsWithANumber.MatchString(conclusion(text))},
 		{mathRule{r.dialect}, !ok},
 	} {
 		if !other.applies {
@@ -40,24 +65,11 @@ func (r anyRule) FromProse(text string) (string, bool) {
 			return answer, true
 		}
 	}
-	return stated, ok
-}
-
-// opensWithVerdict holds for "Yes, it is", and not for "Yes, Minister".
-func (r anyRule) opensWithVerdict(phrase string) bool {
-	verdict, rest := verdictRule{dialect: r.dialect}.cutVerdict(phrase, r.first)
-	return verdict != "" && (r.foreign || rest == strings.ToLower(rest))
-}
-
-// countsSomething reports whether a phrase is a number and what it counts, or a sum, unlike "12 Angry Men" or "1990s".
-func (r anyRule) countsSomething(phrase string) bool {
-	s := inFigures(plain(phrase))
-	return leadsWithANumber.MatchString(s) && !strings.Contains(s, ":") && !nameInFigures.MatchString(s) && !paddedCode.MatchString(s) &&
-		(r.foreign || s == strings.ToLower(s))
+	return point, ok
 }
 
 func (r anyRule) FromValue(text string) (string, bool) {
-	if number, ok := r.numberRule.FromValue(text); ok && !paddedCode.MatchString(text) {
+	if number, ok := r.numbers.FromValue(text); ok && !paddedCode.MatchString(text) {
 		return number, true
 	} else if text == "None" {
 		return "", false

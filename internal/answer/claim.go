@@ -68,7 +68,7 @@ func (d *dialect) claimedAmount(statement string, l locale) (a amount, evasive b
 	a.figure = x
 	if a.unit, _ = unitAtStart(after); a.size == 0 {
 		if paid := priceIn(statement); paid.figure != nil && paid.figure.Cmp(abs(x)) == 0 {
-			a.unit = paid.unit
+			a.unit, _ = paid.dividedBy(after)
 		}
 	}
 	return a, false

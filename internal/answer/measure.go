@@ -17,7 +17,7 @@ type amount struct {
 var (
 	currencyCode = regexp.MustCompile(`^(?:Rs\.?|USD?|EUR|GBP|INR|CHF|JPY|CAD|AUD) ?| ?(?:USD|EUR|GBP|INR|CHF|JPY|CAD|AUD)$`)
 	// What is counted is in lower case, unlike the rest of "12 Angry Men".
-	countedThing = regexp.MustCompile(`^(?: ?°| [a-z]{2,}[²³23]?(?:[ /][a-z]+[²³23]?){0,2})\.?$`)
+	countedThing = regexp.MustCompile(`^(?: ?°|[ /][a-z]{2,}[²³23]?(?:[ /][a-z]+[²³23]?){0,2})\.?$`)
 	notCounted   = regexp.MustCompile(`(?i)\b(?:hundred|thousand|million|billion|trillion|dozen|half|halves|thirds?|quarters?|times|to|north|south|east|west|below|above|older|younger|` + monthName + `)\b`)
 	price        = regexp.MustCompile(`(\p{Sc}) ?(\d[\d,]*(?:\.\d+)?)(m\b)?`)
 	joinsParts   = regexp.MustCompile(`^(?:,? |,? and )?$`)
@@ -47,7 +47,8 @@ func readAmount(s string) amount {
 	case a.size > 0 && valueSuffix.MatchString(rest):
 		return a
 	case valueSuffix.MatchString(after) || countedThing.MatchString(after) && !notUnit.MatchString(after) && !notCounted.MatchString(after):
-		return amount{x, cmp.Or(paid.unit, a.unit)}
+		rate, _ := paid.dividedBy(after)
+		return amount{x, cmp.Or(rate, a.unit)}
 	}
 	return amount{}
 }
@@ -55,7 +56,7 @@ func readAmount(s string) amount {
 // priceIn returns the last amount in a text that follows a currency's sign, or the zero value.
 func priceIn(text string) (last amount) {
 	for _, m := range price.FindAllStringSubmatch(inlineMath.ReplaceAllString(text, "$1$2$3"), -1) {
-		last = amount{soleNumber(m[2]), units[map[string]string{"$": "dollar", "€": "euro"}[m[1]]]}
+		last = amount{soleNumber(m[2]), units[map[string]string{"$": "dollar", "€": "euro", "£": sterling}[m[1]]]}
 		if m[3] != "" && last.figure != nil {
 			last.figure.Mul(last.figure, scales["million"])
 		}

@@ -31,6 +31,7 @@ var (
 	// These may also be part of one answer, as in "Truth or Dare".
 	wordsForEither = regexp.MustCompile(`,? or | / `)
 	withAside      = regexp.MustCompile(`^(\pL[^()]*) \(\pL[^()]*\)$`)
+	valueOfX       = regexp.MustCompile(`^[a-z] ?= ?(-?\d[\d./]*)$`)
 	isOneAnswer    = regexp.MustCompile(`=| or (?:older|younger|more|less|fewer|above|below|over|under|later|earlier|higher|lower|so)$`)
 )
 
@@ -44,6 +45,8 @@ func Alternatives(gold string) (all []string, sure bool) {
 		all, sure = strings.Split(gold, Either), true
 	case own == Texts && strings.Contains(gold, "|"):
 		all, sure = listMark.Split(gold, -1), true
+	case own == Texts && valueOfX.MatchString(gold):
+		return []string{valueOfX.ReplaceAllString(gold, "$1")}, false
 	case own == Texts && withAside.MatchString(gold):
 		return []string{withAside.ReplaceAllString(gold, "$1")}, false
 	case own == Texts && !isOneAnswer.MatchString(gold):

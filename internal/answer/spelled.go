@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,6 +25,7 @@ var (
 	// In figures, "7 dozen" mostly answers a question that counts dozens.
 	dozens      = regexp.MustCompile(`(?i)^\W*(half a|a|` + anyOf(smallNumbers) + `) dozen\b`)
 	halfA       = regexp.MustCompile(`(?i)\bhalf a (million|billion)\b`)
+	andAHalf    = regexp.MustCompile(`(?i)\b(?:an?|(\d+)) (\pL+) and a half\b`)
 	andFraction = regexp.MustCompile(`(\d) and (\d/\d)`)
 	spelledPart = regexp.MustCompile(`(?i)(?:(\d+) and )?(\d+)[- ](half|(?:third|quarter|fourth|fifth|sixth|seventh|eighth|ninth|tenth)s?)\b(\W*$| of | \pL+\W*$)`)
 	spelledDot  = regexp.MustCompile(`(\d) point((?: \d\b)+)`)
@@ -55,6 +57,7 @@ func inFigures(s string) string {
 		return replaceGroups(spacedThousands, s, closeUp)
 	}
 	s = replaceGroups(spacedThousands, withoutNumberWords(s), closeUp)
+	s = replaceGroups(andAHalf, s, func(m []string) string { return cmp.Or(m[1], "1") + ".5 " + m[2] })
 	s = replaceGroups(shortScale, s, func(m []string) string { return m[1] + m[3] + " " + shortScales[m[2]+m[4]] })
 	s = replaceGroups(withCents, s, func(m []string) string { return m[1] + "." + strings.Repeat("0", 2-len(m[2])) + m[2] + " dollars" })
 	s = replaceGroups(spelledPart, articleOne.ReplaceAllString(s, "${1}1 $2"), func(m []string) string {

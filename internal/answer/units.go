@@ -13,6 +13,8 @@ type unit struct {
 	per               string // the symbol that divides it, as in kg/day
 }
 
+const sterling = "pounds sterling"
+
 // units are known by each of their spellings, without a plural's s. One in lower case stands for any case.
 var units = func() map[string]unit {
 	known := map[string]unit{}
@@ -51,7 +53,7 @@ var units = func() map[string]unit {
 			"tsp,teaspoon": 3785, "tbsp,tablespoon": 3 * 3785, "cup": 48 * 3785, "pint": 96 * 3785, "quart": 192 * 3785, "gallon": 768 * 3785,
 			"in³,cubic inch,cubic inche": 12_585, "ft³,cubic feet,cubic foot": 1728 * 12_585,
 		},
-		"money": {"cents,cent,¢,penny,pennie": 1, "pence,p": 1, "dollars,dollar": 100, "euros,euro": 100},
+		"money": {"cents,cent,¢,penny,pennie": 1, "pence,p": 1, "dollars,dollar": 100, "euros,euro": 100, sterling: 100},
 		"share": {"%,percent,per cent,pct,percentage point": 1},
 		"speed": {"km/h,km/hr,kph,kmph,km per hour,km per hr,km an hour,kilometres per hour,kilometers per hour": 125_000, "mph,mi/h,miles per hour,miles an hour": 201_168, "m/s,metres per second,meters per second": 450_000},
 		"area": {
@@ -81,6 +83,7 @@ var conventions = []map[string]int64{
 	{"byte": 1, "kB": 1 << 10, "KiB": 1 << 10, "MB": 1 << 20, "MiB": 1 << 20, "GB": 1 << 30, "GiB": 1 << 30, "TB": 1 << 40, "TiB": 1 << 40},
 	{"min": 1, "h": 60, "day": 24 * 60, "year": 365 * 24 * 60},
 	{"week": 1, "year": 52},
+	{"lb": 100, sterling: 100, "pence": 1}, // "45 pounds" may be either
 }
 
 // sizes returns each way to measure two units against each other.
@@ -119,13 +122,18 @@ var (
 // unitAtStart returns the unit that a text starts with, with any that divides it, and what follows.
 func unitAtStart(s string) (unit, string) {
 	u, rest := longestUnit(unitNotation.Replace(s))
-	if sign := divides.FindString(rest); sign != "" && u.size > 0 {
-		if divisor, beyond := longestUnit(rest[len(sign):]); divisor.size > 0 {
-			u.per, rest = divisor.symbol, beyond
-			u = cmp.Or(units[u.symbol+"/"+u.per], u) // a speed is a unit of its own
+	return u.dividedBy(rest)
+}
+
+// dividedBy gives a unit the divisor that a text starts with, if any, and returns what follows.
+func (u unit) dividedBy(s string) (_ unit, rest string) {
+	if sign := divides.FindString(s); sign != "" && u.size > 0 {
+		if divisor, rest := longestUnit(s[len(sign):]); divisor.size > 0 {
+			u.per = divisor.symbol
+			return cmp.Or(units[u.symbol+"/"+u.per], u), rest // a speed is a unit of its own
 		}
 	}
-	return u, rest
+	return u, s
 }
 
 func longestUnit(s string) (_ unit, rest string) {

@@ -120,7 +120,7 @@ func Questions(ctx context.Context, taskName string, o session.Options) (out Out
 		return nil, err
 	}
 	for _, q := range data.Questions {
-		out = append(out, line(q, append([]string{q.ID, q.Gold, q.Text}, q.Options...)...))
+		out = append(out, line(q, append([]string{q.ID, q.GoldWithUnit(), q.Text}, q.Options...)...))
 	}
 	return out, nil
 }

@@ -34,6 +34,7 @@ var languageColumns = []Column{
 var sheetColumns = []Column{
 	{"category", func(r run.Result) string { return r.Category }},
 	{"gold_type", func(r run.Result) string { return string(r.Type) }},
+	{"gold_unit", func(r run.Result) string { return r.Unit }},
 }
 
 // chargedColumn is empty for a result that was stored with no charge.

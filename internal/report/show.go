@@ -26,6 +26,9 @@ func Question(r run.Result, chains []ShownChain) string {
 	}
 	for i, c := range chains {
 		remarks := []string{fmt.Sprintf("score %.2f", c.Score), "answer " + cmp.Or(string(c.Answer), "none") + verdictOn(c.Correct)}
+		if c.Ballot != "" {
+			remarks = append(remarks, "votes as "+string(c.Ballot))
+		}
 		if c.Failure != "" {
 			remarks = append(remarks, c.Failure)
 		}

@@ -25,7 +25,7 @@ func readSheet(t *testing.T, text string) (*Task, dataset.Dataset, error) {
 func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 	rows := []struct{ gold, options, right, wrong string }{
 		{"1,250", "", "1250|$1,250.00|1250 pens", "125|1250 or 1300"},
-		{"Canberra", "", "canberra|**Canberra**", "Sydney"},
+		{"Canberra", "", "canberra|**Canberra**|that the capital is Canberra", "Sydney|that the capital is not Canberra"},
 		{"2021-03-04", "", "March 4, 2021|4 March 2021|03/04/2021", "3 April 2021"},
 		{"4 July 1776", "", "July 4, 1776|1776-07-04", "July 4, 1777"},
 		{"4.3.2021", "", "March 4, 2021", "April 3, 2021"},
@@ -92,6 +92,13 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"30 mph", "", "30 miles/hour|30 mi/h", "30 miles"},
 		{"€20", "", "$20$|$20$ euros", "$20|$\\$20$"},
 		{"£0.50", "", "50p|50 pence", "£50|50 p.a."},
+		{"£20", "", "2000 pence|20 pounds|£20|20", "$20|20p"},
+		{"$15/hour", "", "$15 per hour|15", "15 cents|$15 per day"},
+		{"x = 4", "", "4|x=4", "5"},
+		{"2 | 3", "", "3", "200%"},
+		{"1.5 h", "", "an hour and a half", "half an hour"},
+		{"2:30 PM", "", "that it arrives at 2:30 PM", "that it arrives at 3 PM"},
+		{"Love Is Blind", "", "love is blind", "blind"},
 		{"1080p", "", "1080p", "1080"},
 		{"101 Dalmatians", "", "101 dalmatians", "101"},
 		{"18", "", "18.\nSo the answer is correct", "$18 a day. Or maybe $20"},
@@ -194,7 +201,7 @@ func TestWithNoTypeAnyConclusionIsAnAnswer(t *testing.T) {
 	rule := answer.Kind{Type: answer.Mixed}.Rule(nil)
 	for stated, want := range map[string]string{
 		"Canberra": "Canberra", "$1,250": "1250", "26 pencils": "26", "216 - 190 = 26": "26", "Apollo 11": "Apollo 11",
-		"4 July 1776": "07/04/1776", "12 Angry Men": "12 Angry Men", "10:30": "10:30",
+		"4 July 1776": "07/04/1776", "12 Angry Men": "12 Angry Men", "10:30": "10:30", "The War of 1812": "The War of 1812", "Love Is Blind": "Love Is Blind",
 	} {
 		if got, _ := rule.FromProse("So the answer is " + stated + ".\n"); got != want {
 			t.Errorf("%q: got %q", stated, got)
@@ -241,7 +248,7 @@ func TestPhrasesThatOnlyTheGoldWouldUniteDoNotVoteTogether(t *testing.T) {
 	for _, q := range data.Questions {
 		problem := reader.WithoutPrompts(q)
 		var pool []search.Chain
-		for i, stated := range []string{"Ann has 7", "Tom has 7", "Eve has 7", "9", "9"} {
+		for i, stated := range []string{"Room 7", "Gate 7", "Route 7", "9", "9"} {
 			c := search.Chain{ID: i + 1, Finished: true, Closing: "So the answer is " + stated + ".\n"}
 			c.Reading, err = problem.Read(t.Context(), c)
 			testkit.NoError(t, err)
@@ -259,8 +266,8 @@ func TestTheGoldSwaysNoVote(t *testing.T) {
 	for sheet, groups := range map[string][]string{
 		"q,0.25\nq,30\nq,25%": {"25%|25|25 cents", "0.25|1/4", "12.5%", "30"},
 		"q,7\nq,0.25\nq,$18\nq,2021-03-04\nq,yes\nq,5 km\nq,Rome\nq,14:30": {
-			"Sydney|sydney", "5 km|5|5 kg", "5000 m", "March 4, 2021|2021-03-04", "$18|18 dollars|18, at 2 each", "yes|true|yes, it is", "no", "12.5%", "2:30 PM|14:30",
-			"that she has 7 left", "7|7 in all of the boxes", "7 or 8", "on March 4, 2021",
+			"Sydney|sydney|that the capital is Sydney", "5 km|5000 m", "5 kg", "March 4, 2021|2021-03-04|on March 4, 2021|that the date is 4 March 2021", "$18|18 dollars|18, at 2 each", "yes|true|yes, it is|Yes, Paris lies in France", "no", "12.5%", "2:30 PM|14:30",
+			"7|7 in all of the boxes|that she has 7 left|x = 7", "7 or 8",
 		},
 	} {
 		custom, data, err := readSheet(t, "question,answer\n"+sheet)

@@ -17,10 +17,10 @@ type rules struct {
 }
 
 func (r *Reader) rulesFor(q dataset.Question, languages ...string) rules {
-	own := r.Kind.For(q.Type, q.GoldWithUnit())
+	own, voting := r.Kind.For(q.Type, q.GoldWithUnit()), r.Kind.Voting()
 	both := rules{graded: own.RuleIn(q.Options, languages...)}
-	if own != r.Kind && len(q.Options) == 0 {
-		both.voting = r.Kind.RuleIn(nil, languages...)
+	if own != voting && len(q.Options) == 0 {
+		both.voting = voting.RuleIn(nil, languages...)
 	}
 	return both
 }

@@ -29,8 +29,9 @@ func (r *Reader) addChecks(problem *search.Problem, q dataset.Question) {
 }
 
 // suits reports whether a number has decimals, or a sign, only if one in the question has.
-func suits(number, question string) bool {
-	value, err := strconv.ParseFloat(number, 64)
+func suits(amount, question string) bool {
+	number, _, _ := strings.Cut(amount, " ")
+	value, err := strconv.ParseFloat(strings.TrimSuffix(number, "%"), 64)
 	whole := strings.HasSuffix(strconv.FormatFloat(value, 'f', 6, 64), ".000000")
 	return err != nil || (whole || decimal.MatchString(question)) && (value >= 0 || negative.MatchString(question))
 }

@@ -14,6 +14,7 @@ type Question struct {
 	Text    string   `json:"text"`
 	Options []string `json:"options,omitempty"`
 	Gold    string   `json:"gold"`
+	Unit    string   `json:"unit,omitempty"` // the gold's, where the first run to ask it has one
 }
 
 // A mark sums up an arm's attempts at one question.
@@ -34,7 +35,7 @@ func numberQuestions(arms []*Arm) (questions []Question) {
 			number, seen := numbers[key]
 			if !seen {
 				number, numbers[key] = len(questions), len(questions)
-				questions = append(questions, Question{attempt.Question, attempt.Options, attempt.Gold})
+				questions = append(questions, Question{attempt.Question, attempt.Options, attempt.Gold, attempt.Unit})
 			}
 			a.Attempts[i].Asked, a.marks[number] = number, a.marks[number].with(attempt)
 		}

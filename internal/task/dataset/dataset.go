@@ -40,10 +40,10 @@ type Question struct {
 
 // GoldWithUnit returns what an answer is compared with.
 func (q Question) GoldWithUnit() string {
-	if len(q.Unit) > len("%") {
-		return q.Gold + " " + q.Unit
+	if q.Unit == "" || q.Unit == "%" {
+		return q.Gold + q.Unit
 	}
-	return q.Gold + q.Unit
+	return q.Gold + " " + q.Unit
 }
 
 // A Spec says how to read a file. The layout "" or "table" is a user's own file.

@@ -1,7 +1,7 @@
 // The data that view.go writes, and the only ways in which text enters the document.
 
 /**
- * @typedef {{text: string, options?: string[], gold: string}} Question
+ * @typedef {{text: string, options?: string[], gold: string, unit?: string}} Question
  * @typedef {{q: number, id: string, answer: ?string, correct: ?boolean, repeat?: number, seed?: string}} Attempt
  * @typedef {{name: string, colour: number, settings: string[][], charts: Chart[], shares: Record<number, number>,
  *   attempts: Attempt[], firstPack: number}} Run

@@ -105,11 +105,11 @@ async function showQuestion() {
 }
 
 /** @param {Question} question */
-function drawQuestion({ text, options, gold }) {
+function drawQuestion({ text, options, gold, unit = "" }) {
   return [
     Object.assign(html("p", "text", text), { dir: "auto" }),
     options && html("ol", "", ...options.map((option) => html("li", "", option))),
-    html("span", "tag", gold ? `gold ${gold}` : "no gold"),
+    html("span", "tag", gold ? `gold ${gold} ${unit}`.trim() : "no gold"),
   ];
 }
 
