@@ -27,7 +27,7 @@ func (k Kind) Voting() Kind {
 
 // isCount reports whether a gold is a bare integer, or a list of them, whose answer is taken at its figure: 2 is sooner 2% than 200%.
 // Only 1 may as well be the whole.
-func isCount(gold string) bool { return gold != "1" && strings.Trim(gold, "-0123456789"+Either) == "" }
+func isCount(gold string) bool { return gold != "1" && strings.Trim(gold, "-0123456789 |") == "" }
 
 // IsGold reports whether an answer equals a question's gold, or among [Mixed] answers any of its alternatives.
 func (k Kind) IsGold(own Type, options []string, given, gold string) bool {
