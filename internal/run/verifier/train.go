@@ -16,7 +16,7 @@ const (
 	// With fewer questions that have both right and wrong chains, a fold would have nothing to learn from.
 	leastMixed = 2 * folds
 
-	// DefaultL2 was chosen as docs/results.md describes.
+	// DefaultL2 is compared with others in docs/results.md.
 	DefaultL2 = 0.1
 	// signalsShare is how much of the features' variance each signal gets, where the mean state and the last get 1 each.
 	signalsShare = 0.2
