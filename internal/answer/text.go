@@ -81,7 +81,17 @@ func (r textRule) FromGold(text string) (string, bool) { return r.FromValue(text
 
 func (textRule) Equal(a, b string) bool {
 	x, y := textKey(a), textKey(b)
-	return x != "" && (x == y || sameTime(x, y))
+	return x != "" && (withPlainFigures(x) == withPlainFigures(y) || sameTime(x, y))
+}
+
+var (
+	listsLast   = regexp.MustCompile(`(\d),? and (\d)`)
+	spacedRatio = regexp.MustCompile(`(\d) : (\d)`)
+)
+
+// withPlainFigures writes "2, 3 and 5" as "2, 3, 5", and "3 : 2" as "3:2".
+func withPlainFigures(key string) string {
+	return spacedRatio.ReplaceAllString(listsLast.ReplaceAllString(key, "$1, $2"), "$1:$2")
 }
 
 // sentence returns the first sentence of a line without its explanation, or the bold

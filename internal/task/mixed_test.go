@@ -99,6 +99,8 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"1.5 h", "", "an hour and a half", "half an hour"},
 		{"2:30 PM", "", "that it arrives at 2:30 PM", "that it arrives at 3 PM"},
 		{"Love Is Blind", "", "love is blind", "blind"},
+		{"2, 3, 5", "", "2, 3 and 5|2, 3, and 5", "2, 3 or 5|2 and 3"},
+		{"3:2", "", "3 : 2", "2 : 3"},
 		{"1080p", "", "1080p", "1080"},
 		{"101 Dalmatians", "", "101 dalmatians", "101"},
 		{"18", "", "18.\nSo the answer is correct", "$18 a day. Or maybe $20"},
