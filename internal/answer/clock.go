@@ -9,7 +9,7 @@ import (
 // A clockTime is a time of day. Without am or pm, its hour is as written.
 type clockTime struct {
 	hour, minute, second int
-	zone                 string
+	zone, weekday        string
 	// An hour from 1 to 11 could be in eitherHalf of the day, unless it is written as 09 or namesHalf.
 	namesHalf, eitherHalf bool
 	// A time inWords, such as "half past 2", cannot be a ratio.
@@ -18,7 +18,7 @@ type clockTime struct {
 
 var (
 	clock = regexp.MustCompile(`^(?:at )?(?:(half|(?:a )?quarter|\d\d?(?: minutes)?) (past|to) )?(\d\d?)(?:[:.]([0-5]\d)(?::([0-5]\d))?)?( o'clock)?(?: ?([ap])\.? ?m\.?)?` +
-		`(?: (utc|gmt|[ecmp][sd]?t|ces?t|[bij]st))?$`)
+		`(?: (utc|gmt|[ecmp][sd]?t|ces?t|[bij]st))?(?:,? on (\pL+day))?$`)
 	clockWords = strings.NewReplacer("12 noon", "12 pm", "12:00 noon", "12 pm", "12 midnight", "12 am", "12:00 midnight", "12 am", "noon", "12 pm", "midday", "12 pm", "midnight", "12 am", "24:00", "0:00",
 		" in the morning", " am", " in the afternoon", " pm", " in the evening", " pm", " hours", "")
 	// Later hours of the night are in the morning.
@@ -55,7 +55,7 @@ func readClock(key string) (t clockTime, ok bool) {
 	t.minute, _ = strconv.Atoi(m[4])
 	t.second, _ = strconv.Atoi(m[5])
 	t.zone, t.namesHalf, t.eitherHalf = m[8], half != "", half == "" && hour[0] != '0' && (t.hour < 12 || t.hour == 12 && direction != "")
-	t.inWords = m[6]+direction != ""
+	t.weekday, t.inWords = m[9], m[6]+direction != ""
 	if t.namesHalf && t.hour == 12 {
 		t.hour = 0
 	}
@@ -74,7 +74,7 @@ func readClock(key string) (t clockTime, ok bool) {
 
 const day = 24 * 60 // minutes
 
-// sameTime takes a time to be in the zone, and the half of the day, that the other names. So the ratio 3:20 is not 15:20.
+// sameTime takes a time to have the zone, the weekday and the half of the day that the other names. So the ratio 3:20 is not 15:20.
 func sameTime(keyA, keyB string) bool {
 	a, ok := readClock(keyA)
 	if !ok {
@@ -82,6 +82,6 @@ func sameTime(keyA, keyB string) bool {
 	}
 	b, ok := readClock(keyB)
 	borrowsHalf := a.eitherHalf && (a.inWords || b.namesHalf) || b.eitherHalf && (b.inWords || a.namesHalf)
-	sameZone := a.zone == b.zone || a.zone == "" || b.zone == ""
-	return ok && sameZone && a.minute == b.minute && a.second == b.second && (a.hour == b.hour || borrowsHalf && a.hour%12 == b.hour%12)
+	agree := func(x, y string) bool { return x == y || x == "" || y == "" }
+	return ok && agree(a.zone, b.zone) && agree(a.weekday, b.weekday) && a.minute == b.minute && a.second == b.second && (a.hour == b.hour || borrowsHalf && a.hour%12 == b.hour%12)
 }

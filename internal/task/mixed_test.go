@@ -101,6 +101,8 @@ func TestEachRowOfAMixedSheetIsGradedByItsOwnGold(t *testing.T) {
 		{"Love Is Blind", "", "love is blind", "blind"},
 		{"2, 3, 5", "", "2, 3 and 5|2, 3, and 5", "2, 3 or 5|2 and 3"},
 		{"3:2", "", "3 : 2", "2 : 3"},
+		{"2:30 PM on Monday", "", "14:30|2:30 pm on Monday", "2:30 PM on Tuesday"},
+		{"4:30 PM", "", "4:30 PM on Monday", "4:30 AM on Monday"},
 		{"1080p", "", "1080p", "1080"},
 		{"101 Dalmatians", "", "101 dalmatians", "101"},
 		{"18", "", "18.\nSo the answer is correct", "$18 a day. Or maybe $20"},
