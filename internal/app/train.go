@@ -118,7 +118,6 @@ func readPools(paths []string) (pools []pool, _ error) {
 	return pools, nil
 }
 
-// examplesOf leaves out the chains without an answer, which no vote would pick. The rest share their steps with the pools'.
 func examplesOf(pools []pool) (examples []verifier.Example, _ error) {
 	for _, p := range pools {
 		was := p.Experiment()
@@ -127,14 +126,9 @@ func examplesOf(pools []pool) (examples []verifier.Example, _ error) {
 			return nil, err
 		}
 		for _, q := range p.questions {
-			e := verifier.Example{Problem: reader.WithoutPrompts(q.AsAsked())}
+			e := verifier.NewExample(reader.WithoutPrompts(q.AsAsked()), q.Chains)
 			if q.Lang != "" {
 				e.Origin = was.Task + " " + q.Origin()
-			}
-			for _, c := range q.Chains {
-				if c.Answer != "" {
-					e.Chains, e.Right = append(e.Chains, c.Chain), append(e.Right, c.Right)
-				}
 			}
 			examples = append(examples, e)
 		}

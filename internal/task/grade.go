@@ -142,7 +142,7 @@ func (r *Reader) Grade(ctx context.Context, outputs Outputs) ([]Grade, error) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			reading, err := r.read(ctx, q.Options, r.rulesFor(q, outputs.languages[i]...), outputs.texts[i])
+			reading, err := r.read(ctx, q.Options, r.rulesFor(q)(outputs.languages[i]...), outputs.texts[i])
 			if err != nil {
 				return err
 			}

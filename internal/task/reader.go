@@ -78,9 +78,9 @@ func (r *Reader) Close() error {
 // WithoutPrompts returns a question's problem without its prompts, which is all that [search.Replay] needs.
 func (r *Reader) WithoutPrompts(q dataset.Question) search.Problem {
 	native := languageOf(q)
-	starts := r.Plan.starts(native)
+	starts, rulesIn := r.Plan.starts(native), r.rulesFor(q)
 	// A model may keep to the question's language, whatever it was asked.
-	ruleOf := func(start int) rules { return r.rulesFor(q, starts[start], native) }
+	ruleOf := func(start int) rules { return rulesIn(starts[start], native) }
 	equal := func(_ context.Context, a, b search.Answer) (bool, error) {
 		return r.Kind.RuleIn(q.Options, starts[0], native).Equal(string(a), string(b)), nil
 	}

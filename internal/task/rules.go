@@ -16,13 +16,16 @@ type rules struct {
 	voting answer.Rule // which knows nothing of the gold; nil if the other does not either
 }
 
-func (r *Reader) rulesFor(q dataset.Question, languages ...string) rules {
+// rulesFor returns a question's rules for outputs in some languages.
+func (r *Reader) rulesFor(q dataset.Question) func(languages ...string) rules {
 	own, voting := r.Kind.For(q.Type, q.GoldWithUnit()), r.Kind.Voting()
-	both := rules{graded: own.RuleIn(q.Options, languages...)}
-	if own != voting && len(q.Options) == 0 {
-		both.voting = voting.RuleIn(nil, languages...)
+	return func(languages ...string) rules {
+		both := rules{graded: own.RuleIn(q.Options, languages...)}
+		if own != voting && len(q.Options) == 0 {
+			both.voting = voting.RuleIn(nil, languages...)
+		}
+		return both
 	}
-	return both
 }
 
 // read takes a conclusion of another type than the gold's for an answer too, since the model was not told the type.

@@ -90,13 +90,7 @@ func readExamples(b *testing.B, path string) (examples []Example) {
 	testkit.NoError(b, err)
 	for _, q := range questions {
 		pool.FillStates(q.Result, q.Plain())
-		e := Example{Problem: reader.WithoutPrompts(q.AsAsked())}
-		for _, c := range q.Chains {
-			if c.Answer != "" {
-				e.Chains, e.Right = append(e.Chains, c.Chain), append(e.Right, c.Right)
-			}
-		}
-		examples = append(examples, e)
+		examples = append(examples, NewExample(reader.WithoutPrompts(q.AsAsked()), q.Chains))
 	}
 	return examples
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/stepbeam/stepbeam/internal/badinput"
+	"github.com/stepbeam/stepbeam/internal/run/judging"
 	"github.com/stepbeam/stepbeam/search"
 )
 
@@ -29,6 +30,17 @@ type Example struct {
 	Right   []bool // by chain
 	// Origin is the same for a question and its translations, which then share a fold. It may be "".
 	Origin string
+}
+
+// NewExample leaves out the chains without an answer, which no vote would pick. The rest share their steps with those given.
+func NewExample(problem search.Problem, chains []judging.Chain) Example {
+	e := Example{Problem: problem}
+	for _, c := range chains {
+		if c.Answer != "" {
+			e.Chains, e.Right = append(e.Chains, c.Chain), append(e.Right, c.Right)
+		}
+	}
+	return e
 }
 
 func (e Example) mixed() bool {
