@@ -51,7 +51,7 @@ func (d *dialect) claimedAmount(statement string, l locale) (a amount, evasive b
 		return a, false
 	}
 	s = closingMath.ReplaceAllString(inlineMarkup.Replace(boldMark.ReplaceAllString(s, "")), "$1")
-	before, x, after := cutNumber(fromSubject(inAccounts.ReplaceAllString(s, "-$1$2$3")))
+	before, x, after := cutNumber(d.fromSubject(inAccounts.ReplaceAllString(s, "-$1$2$3")))
 	if d.bounds(before, "") {
 		return a, true
 	}
@@ -90,15 +90,36 @@ func stressedPart(statement string) string {
 }
 
 // fromSubject drops the numbers that only set the scene, if another follows them.
-func fromSubject(s string) string {
+func (d *dialect) fromSubject(s string) string {
 	for range maxClauses {
 		before, _, after := cutNumber(s)
-		if !hasDigit(after) || !circumstance.MatchString(tail(before)) || operation.MatchString(after) || strings.Contains(after, " or ") {
+		if !hasDigit(after) || !d.setsScene(before, after) || operation.MatchString(after) || strings.Contains(after, " or ") || goesOnInSmallerUnit(after) {
 			break
 		}
 		s = after
 	}
 	return s
+}
+
+// setsScene reports whether the words around a number make a circumstance of it.
+func (d *dialect) setsScene(before, after string) bool {
+	before = tail(before)
+	return circumstance.MatchString(before) || d.scenesBefore.closes(strings.TrimRight(before, " (")) || followsNumber(&d.scenesAfter, after)
+}
+
+// goesOnInSmallerUnit reports whether the text after a number gives a second part of it, as in "2 hours and 20 minutes".
+func goesOnInSmallerUnit(after string) bool {
+	between, _, rest := cutNumber(after)
+	m := secondNumber.FindStringSubmatch(between)
+	if m == nil || m[2] != "" || m[3] == " to " {
+		return false
+	}
+	unit, other := unitName(m[1]), unitName(rest)
+	return largerUnit.MatchString(unit) && smallerUnit.MatchString(other) && !isSameUnit(unit, other)
+}
+
+func isSameUnit(a, b string) bool {
+	return a != "" && strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")
 }
 
 // resultOf returns what follows the last "=" of the sum that goes on after a number, if there is one.
@@ -132,7 +153,7 @@ func offersAnother(x *big.Rat, after string) bool {
 	between, y, rest := cutNumber(after)
 	if y == nil || x.Cmp(y) == 0 {
 		return false
-	} else if otherCase.MatchString(after) || alsoPossible.MatchString(after) {
+	} else if otherCase.MatchString(after) || alsoPossible.MatchString(after) || goesOnInSmallerUnit(after) {
 		return true
 	}
 	m := secondNumber.FindStringSubmatch(between)
@@ -140,7 +161,7 @@ func offersAnother(x *big.Rat, after string) bool {
 		return false
 	}
 	unit, other := unitName(m[1]), unitName(rest)
-	sameUnit := unit != "" && strings.TrimSuffix(unit, "s") == strings.TrimSuffix(other, "s")
+	sameUnit := isSameUnit(unit, other)
 	joiner := strings.TrimSpace(strings.ToLower(m[3]))
 	switch {
 	case m[2] != "":
@@ -151,8 +172,6 @@ func offersAnother(x *big.Rat, after string) bool {
 		}
 		converted := unit != "" && other != "" && !sameUnit || (other != "" || unit == "%") && isConversion(x, y, 12, 60, 100, 1000)
 		return y != nil && !converted && !isRounding(x, y, m[4] != "" || strings.Contains(after, "/") || !x.IsInt() && isRepeating(x))
-	case largerUnit.MatchString(unit) && smallerUnit.MatchString(other) && !sameUnit && joiner != "to":
-		return true
 	case joiner == "to" || joiner == "through":
 		return unit == "" && !strings.HasPrefix(other, "decimal") && !strings.HasPrefix(other, "sig") && other != "d" && other != "s" || sameUnit
 	case joiner == "":

@@ -42,10 +42,13 @@ func head(s string) string { return s[:min(len(s), surroundings)] }
 func (d *dialect) bounds(before, after string) bool {
 	before, after = tail(before), head(after)
 	bare := strings.TrimRight(before, " *$")
-	if bare != "" && endsInBound.MatchString(before) || d.boundsBefore.closes(bare) || after != "" && opensWithBound.MatchString(after) {
-		return true
-	}
-	for at := range d.boundsAfter.all(after) {
+	return bare != "" && endsInBound.MatchString(before) || d.boundsBefore.closes(bare) ||
+		after != "" && opensWithBound.MatchString(after) || followsNumber(&d.boundsAfter, after)
+}
+
+// followsNumber reports whether the text after a number has one of some phrases, with at most a unit before it.
+func followsNumber(some *phrases, after string) bool {
+	for at := range some.all(head(after)) {
 		if gap := after[:at.start]; len(strings.Fields(gap)) <= 1 && unspacedWords(gap) <= 1 && !strings.ContainsAny(gap, ",.") {
 			return true
 		}

@@ -27,6 +27,8 @@ type wordList struct {
 	Minus, Abbreviations, Counters   []string
 	Bounds, Ranges, About, Approvals []string
 	BoundsAfter                      []string `yaml:"bounds_after"`
+	Scenes                           []string
+	ScenesAfter                      []string `yaml:"scenes_after"`
 	Months, Numerals                 string
 }
 
@@ -77,6 +79,7 @@ type dialect struct {
 
 	copulas, lookalikes, filler, endings, minus, abbreviations, counters                       phrases
 	negations, denials, remainders, boundsBefore, boundsAfter, prepositions, approvals, ranges phrases
+	scenesBefore, scenesAfter                                                                  phrases
 }
 
 var english = &dialect{first: inEnglish, newQuestion: questionLabel(nil)}
@@ -150,6 +153,7 @@ func (d *dialect) learn(l locale, w wordList) {
 		&d.minus: w.Minus, &d.abbreviations: w.Abbreviations, &d.counters: w.Counters,
 		&d.negations: w.Not, &d.denials: w.Denials, &d.remainders: w.Remainders,
 		&d.boundsBefore: w.Bounds, &d.boundsAfter: w.BoundsAfter, &d.prepositions: w.About, &d.approvals: w.Approvals, &d.ranges: w.Ranges,
+		&d.scenesBefore: w.Scenes, &d.scenesAfter: w.ScenesAfter,
 	} {
 		v.add(struct{}{}, list...)
 	}

@@ -141,6 +141,21 @@ func TestARemarkOnAnAnswerIsNoMarker(t *testing.T) {
 	}, answer.YesNo)
 }
 
+func TestANumberThatSetsTheSceneIsNoAnswer(t *testing.T) {
+	checkProse(t, byLanguages{
+		"en": {"Answer: In 10 years he is 109.": "109", "Answer: It ends in 2 hours and 20 minutes.": none, "Answer: 11 and 11/22 litres": "11.5"},
+		"de": {"Antwort: Nach 60 Tagen hat sie 16 $ ausgegeben.": "16", "Antwort: Sie verkauft die 9 Eier für 18 $.": "18", "Antwort: Nach 13 Jahren.": "13"},
+		"fr": {"Réponse : Dans 10 ans, il aura 109 ans.": "109", "Réponse : Elle mange 7 douzaines en 4 semaines.": "7"},
+		"es": {"Respuesta: Después de 60 días habrá gastado $16.": "16", "Respuesta: En 13 años.": "13"},
+		"ru": {"Ответ: через 10 лет ему будет 109 лет.": "109"},
+		"tr": {"Cevap: 10 yıl sonra 109 yaşında olacak.": "109"},
+		"hi": {"उत्तर: 10 साल बाद वह 109 साल का होगा।": "109"},
+		"zh": {"答案：10年后，他109岁。": "109", "答案：13年后。": "13"},
+		"ja": {"答え：10年後、彼は109歳です。": "109"},
+		"ko": {"답: 10년 후 그는 109살입니다.": "109"},
+	}, answer.Numbers)
+}
+
 func TestScales(t *testing.T) {
 	checkProse(t, byLanguages{
 		"zh": {

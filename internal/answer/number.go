@@ -28,7 +28,7 @@ func (r numberRule) amountIn(text string) amount {
 			before, x, _ := cutNumber(inFigures(plain(statement)))
 			return x != nil && opensWithValue.MatchString(before)
 		},
-		concluded: withOneNumber,
+		concluded: r.withOneNumber,
 	}
 	text = r.withoutAbbreviations(plainScript(withBoxesWidened(r.ownText(text))))
 	habits := r.habitsOf(text)
@@ -53,8 +53,8 @@ func withAlternative(line string) string {
 }
 
 // withOneNumber returns a sentence that tells one number or works one out, and otherwise "".
-func withOneNumber(sentence string) string {
-	_, _, after := cutNumber(fromSubject(inFigures(plain(sentence))))
+func (d *dialect) withOneNumber(sentence string) string {
+	_, _, after := cutNumber(d.fromSubject(inFigures(plain(sentence))))
 	if result, ok := resultOf(after); ok {
 		_, _, after = cutNumber(result)
 	}
@@ -62,7 +62,7 @@ func withOneNumber(sentence string) string {
 		before, x, rest := cutNumber(after)
 		if x == nil {
 			return sentence
-		} else if !circumstance.MatchString(before) {
+		} else if !d.setsScene(before, rest) {
 			break
 		}
 		after = rest

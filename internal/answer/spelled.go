@@ -26,7 +26,7 @@ var (
 	dozens      = regexp.MustCompile(`(?i)^\W*(half a|a|` + anyOf(smallNumbers) + `) dozen\b`)
 	halfA       = regexp.MustCompile(`(?i)\bhalf a (million|billion)\b`)
 	andAHalf    = regexp.MustCompile(`(?i)\b(?:an?|(\d+)) (\pL+) and a half\b`)
-	andFraction = regexp.MustCompile(`(\d) and (\d/\d)`)
+	andFraction = regexp.MustCompile(`(\d) and (\d+/\d)`)
 	spelledPart = regexp.MustCompile(`(?i)(?:(\d+) and )?(\d+)[- ](half|(?:third|quarter|fourth|fifth|sixth|seventh|eighth|ninth|tenth)s?)\b(\W*$| of | \pL+\W*$)`)
 	spelledDot  = regexp.MustCompile(`(\d) point((?: \d\b)+)`)
 	andUnits    = regexp.MustCompile(`(?i)\b(hundred|thousand|million) and (\d)`)

@@ -20,6 +20,7 @@
 #   about          what starts a few words between that noun and its verb
 #   approvals      what calls the answer before it correct
 #   bounds         what makes a limit of the number after it; bounds_after, of the one before it
+#   scenes         what makes a mere circumstance of the number after it, as "after" does; scenes_after, of the one before it
 #   ranges         what joins the two ends of a range
 #   months         from January on; | parts spellings
 #   numerals       0 to 20, then the tens
@@ -43,6 +44,7 @@ ar:
   remainders: [و, ونصف]
   bounds: [أقل من, أكثر من, أكبر من, على الأقل, بين]
   bounds_after: [على الأقل, على الأكثر]
+  scenes: [بعد, في, خلال]
   ranges: [إلى]
   months: يناير فبراير مارس أبريل|إبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر
   about: [على, عن]
@@ -63,6 +65,7 @@ bg:
   not: [не, не е]
   denials: [е грешен, е грешно, не е верен]
   bounds: [по-малко от, повече от, поне, най-много, между, над, под]
+  scenes: [след, за, през]
   months: януари февруари март април май юни юли август септември октомври ноември декември
   about: [на]
 bn:
@@ -82,6 +85,7 @@ bn:
   denials: [নয়, ভুল]
   bounds: [কমপক্ষে, অন্তত]
   bounds_after: [এর কম, এর বেশি, থেকে কম, থেকে বেশি]
+  scenes_after: [পর, পরে]
   months: জানুয়ারি ফেব্রুয়ারি মার্চ এপ্রিল মে জুন জুলাই আগস্ট সেপ্টেম্বর অক্টোবর নভেম্বর ডিসেম্বর
 de:
   answer: [Endantwort, Endergebnis, richtige Option, korrekte Option]
@@ -101,6 +105,7 @@ de:
   denials: [ist falsch, ist nicht richtig, ist nicht korrekt, stimmt nicht]
   bounds: [weniger als, mehr als, kleiner als, größer als, mindestens, höchstens, zwischen, über, unter, bis zu]
   bounds_after: [oder mehr, oder weniger]
+  scenes: [nach, für, an, am, während, innerhalb von, bei, alle, die, den, diese, Schritt, Tag, Woche]
   ranges: [bis]
   months: Januar|Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
   numerals: null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig
@@ -122,6 +127,7 @@ el:
   not: [όχι]
   denials: [είναι λάθος, δεν είναι σωστή]
   bounds: [λιγότερο από, περισσότερο από, τουλάχιστον, το πολύ, μεταξύ]
+  scenes: [μετά από, σε, για]
   ranges: [έως]
   months: Ιανουαρίου Φεβρουαρίου Μαρτίου Απριλίου Μαΐου Ιουνίου Ιουλίου Αυγούστου Σεπτεμβρίου Οκτωβρίου Νοεμβρίου Δεκεμβρίου
   about: [στην, στο]
@@ -143,6 +149,7 @@ es:
   denials: [es incorrecta, es incorrecto, no es correcta, no es correcto]
   remainders: [y medio]
   bounds: [menos de, más de, menor que, mayor que, menor de, mayor de, al menos, por lo menos, como máximo, como mínimo, entre]
+  scenes: [en, después de, tras, dentro de, durante, para, por, cada, los, las, paso, día, semana]
   ranges: [a, hasta]
   months: enero febrero marzo abril mayo junio julio agosto septiembre|setiembre octubre noviembre diciembre
   numerals: cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa
@@ -164,6 +171,7 @@ et:
   not: [mitte]
   denials: [on vale]
   bounds: [vähem kui, rohkem kui, vähemalt, üle, alla]
+  scenes_after: [pärast, jooksul]
   ranges: [kuni]
   months: jaanuar veebruar märts aprill mai juuni juuli august september oktoober november detsember
 fr:
@@ -184,6 +192,7 @@ fr:
   denials: [est faux, est fausse, est incorrect, est incorrecte, n'est pas correcte]
   remainders: [et demi]
   bounds: [moins de, plus de, inférieur à, inférieure à, supérieur à, supérieure à, au moins, au plus, entre]
+  scenes: [en, dans, après, au bout de, pendant, pour, sur, chaque, les, ces, étape, jour, semaine]
   ranges: [à]
   months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
   numerals: zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt trente quarante cinquante soixante
@@ -207,6 +216,7 @@ hi:
   denials: [नहीं, गलत, ग़लत, सही नहीं]
   bounds: [कम से कम, अधिकतम]
   bounds_after: [से कम, से अधिक, से ज़्यादा, से ज्यादा]
+  scenes_after: [बाद, के बाद, में]
   months: जनवरी फ़रवरी|फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर|सितम्बर अक्टूबर नवंबर|नवम्बर दिसंबर|दिसम्बर
 ht:
   answer: [repons lan, repons la, repons final, repons final la]
@@ -222,6 +232,7 @@ ht:
   not: [pa, se pa]
   denials: [pa kòrèk]
   bounds: [mwens pase, plis pase, omwen, ant]
+  scenes: [apre, nan, pou]
   months: janvye fevriye mas avril me jen jiyè out septanm oktòb novanm desanm
 id:
   answer: [jawabannya, jawaban akhir, jawaban akhirnya, jawaban yang benar, jawaban yang tepat]
@@ -240,6 +251,7 @@ id:
   not: [bukan]
   denials: [salah, tidak benar, tidak tepat]
   bounds: [kurang dari, lebih dari, setidaknya, paling banyak, antara]
+  scenes: [setelah, dalam, selama, untuk]
   ranges: [sampai, hingga]
   months: Januari Februari Maret April Mei Juni Juli Agustus September Oktober November Desember
   about: [untuk, dari, atas]
@@ -260,6 +272,7 @@ it:
   denials: [è sbagliata, è errata, non è corretta]
   remainders: [e mezzo]
   bounds: [meno di, più di, minore di, maggiore di, almeno, al massimo, tra, fra]
+  scenes: [in, dopo, durante, per, ogni, i, gli, le]
   months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
   numerals: zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici quindici sedici diciassette diciotto diciannove venti trenta quaranta cinquanta sessanta settanta ottanta novanta
   about: [a, alla, al, in]
@@ -286,6 +299,7 @@ ja:
   remainders: [半]
   bounds: [少なくとも]
   bounds_after: [以上, 以下, 未満, より]
+  scenes_after: [後, 間で]
   ranges: [から]
   approvals: [が正解です, が正しいです]
 ko:
@@ -306,6 +320,7 @@ ko:
   denials: [이 아닙니다, 가 아닙니다, 이 아니, 가 아니, 은 틀, 는 틀]
   bounds: [적어도, 최소, 최대]
   bounds_after: [이상, 이하, 미만, 초과, 보다]
+  scenes_after: [년 후, 일 후, 주 후, 시간 후, 동안]
   ranges: [에서]
 pt:
   answer: [resposta final, resposta correta, resultado final, opção correta, alternativa correta]
@@ -324,6 +339,7 @@ pt:
   denials: [está errada, está incorreta, não está correta]
   remainders: [e meio]
   bounds: [menos de, mais de, menor que, maior que, pelo menos, no máximo, no mínimo, entre]
+  scenes: [em, após, depois de, daqui a, durante, para, por, cada, os]
   ranges: [a, até]
   months: janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
   numerals: zero um dois três quatro cinco seis sete oito nove dez onze doze treze catorze quinze dezesseis dezessete dezoito dezenove vinte trinta quarenta cinquenta sessenta setenta oitenta noventa
@@ -357,6 +373,7 @@ ru:
   not: [не]
   denials: [неверно, неверен, неверный, неправильно, не подходит]
   bounds: [меньше, больше, менее, более, меньше чем, больше чем, как минимум, между, от, свыше]
+  scenes: [через, за, после, в течение, для]
   ranges: [до]
   months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
   numerals: ноль один|одна два|две три четыре пять шесть семь восемь девять десять одиннадцать двенадцать тринадцать четырнадцать пятнадцать шестнадцать семнадцать восемнадцать девятнадцать двадцать тридцать сорок пятьдесят шестьдесят семьдесят восемьдесят девяносто
@@ -380,6 +397,7 @@ sw:
   denials: [si sahihi, sio sahihi]
   remainders: [na]
   bounds: [chini ya, zaidi ya, angalau, kati ya]
+  scenes: [baada ya, ndani ya]
   ranges: [hadi]
   months: Januari Februari Machi Aprili Mei Juni Julai Agosti Septemba Oktoba Novemba Desemba
   about: [la, kwa]
@@ -399,6 +417,7 @@ ta:
   abbreviations: [ரூ.]
   denials: [அல்ல, இல்லை, தவறு]
   bounds: [குறைந்தது]
+  scenes_after: [பிறகு]
   months: ஜனவரி பிப்ரவரி மார்ச் ஏப்ரல் மே ஜூன் ஜூலை ஆகஸ்ட் செப்டம்பர் அக்டோபர் நவம்பர் டிசம்பர்
 te:
   answer: [జవాబు, సమాధానము]
@@ -416,6 +435,7 @@ te:
   denials: [కాదు, తప్పు]
   bounds: [కనీసం]
   bounds_after: [కంటే]
+  scenes_after: [తర్వాత]
   months: జనవరి ఫిబ్రవరి మార్చి ఏప్రిల్ మే జూన్ జూలై ఆగస్టు సెప్టెంబర్ అక్టోబర్ నవంబర్ డిసెంబర్
 th:
   answer: [ตอบ, คำตอบสุดท้าย, คำตอบที่ถูกต้อง]
@@ -436,6 +456,7 @@ th:
   denials: [ไม่ถูก, ผิด]
   remainders: [ครึ่ง]
   bounds: [น้อยกว่า, มากกว่า, อย่างน้อย, ไม่เกิน, ระหว่าง]
+  scenes: [หลังจาก, ภายใน, ในอีก]
   ranges: [ถึง]
   months: มกราคม กุมภาพันธ์ มีนาคม เมษายน พฤษภาคม มิถุนายน กรกฎาคม สิงหาคม กันยายน ตุลาคม พฤศจิกายน ธันวาคม
 tr:
@@ -453,6 +474,7 @@ tr:
   denials: [değil, değildir, yanlıştır, olamaz]
   bounds: [en az, en fazla, en çok]
   bounds_after: [den az, dan az, ten az, tan az, den fazla, dan fazla, ten fazla, tan fazla]
+  scenes_after: [sonra, içinde, boyunca]
   ranges: [ila]
   months: Ocak Şubat Mart Nisan Mayıs Haziran Temmuz Ağustos Eylül Ekim Kasım Aralık
 ur:
@@ -471,6 +493,7 @@ ur:
   denials: [نہیں, غلط]
   bounds: [کم از کم]
   bounds_after: [سے کم, سے زیادہ]
+  scenes_after: [بعد, کے بعد, میں]
   months: جنوری فروری مارچ اپریل مئی جون جولائی اگست ستمبر اکتوبر نومبر دسمبر
 vi:
   answer: [đáp án đúng, đáp án cuối cùng, đáp số, câu trả lời, câu trả lời đúng, câu trả lời cuối cùng, trả lời]
@@ -489,6 +512,7 @@ vi:
   denials: [sai, là sai, không đúng]
   remainders: [rưỡi]
   bounds: [ít hơn, nhiều hơn, nhỏ hơn, lớn hơn, ít nhất, tối đa]
+  scenes: [sau, trong]
   ranges: [đến]
   about: [cho, của]
 zh:
@@ -515,5 +539,6 @@ zh:
   remainders: [半]
   bounds: [小于, 大于, 少于, 多于, 至少, 至多, 最多, 超过, 不到, 介于]
   bounds_after: [以上, 以下, 以内]
+  scenes_after: [后, 後, 之后, 以后, 内]
   ranges: [到, 至]
   approvals: [是正确的, 是正确答案]
