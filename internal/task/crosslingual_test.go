@@ -214,6 +214,19 @@ func TestOnlyTheAgreedAnswerEndsADebateAndEachExpertHasAVoice(t *testing.T) {
 	testkit.Equal(t, got.Answer, "") // one expert's answer is no agreement
 }
 
+func TestAnExpertsNumberIsNoAnswer(t *testing.T) {
+	problem := planned(t, load(t, "mgsm"), search.CrossToT, "", 0).Problem(dataset.Question{Lang: "de"})
+	for agreed, want := range map[string]search.Answer{
+		"Expert 1 (German), Expert 2 (Russian) and Expert 3 (Chinese) all agree that she has 18 left.": "18",
+		"Experts 1, 2, and 3 agree on 18.": "18", "Experte 2 hat recht, es sind 18.": "18", "Expert 1, 18": "18",
+		"Expert 1 (German): 18 Eier": "18", "Expert 1 (German) is right.": "", "3 experts": "3",
+	} {
+		got, err := problem.Read(t.Context(), chainIn(0, "Agreed answer: "+agreed+"\n"))
+		testkit.NoError(t, err)
+		testkit.Equal(t, got.Answer, want)
+	}
+}
+
 func TestAPlanThatCannotBeFollowedIsRefused(t *testing.T) {
 	for _, c := range []struct {
 		task       string

@@ -156,11 +156,15 @@ func (r *Reader) readLastLine(problem *search.Problem, langs, options []string, 
 		if last == "" && len(c.Steps) > 0 {
 			last = c.Steps[len(c.Steps)-1].Text
 		}
-		if r.Plan.is(search.Debating) && !marker.MatchString(last) {
-			return search.Reading{}, nil
-		}
 		// The earlier lines lose their labels, but still show how the chain writes its numbers.
-		return r.read(ctx, options, ruleOf(c.Start), withoutColons.Replace(strings.TrimSuffix(c.Text(), last))+last)
+		earlier := withoutColons.Replace(strings.TrimSuffix(c.Text(), last))
+		if r.Plan.is(search.Debating) {
+			if !marker.MatchString(last) {
+				return search.Reading{}, nil
+			}
+			last = withoutExpertNumbers(last)
+		}
+		return r.read(ctx, options, ruleOf(c.Start), earlier+last)
 	}
 }
 

@@ -33,9 +33,12 @@ func (p Plan) voices(native string, c search.Chain) (voices []search.Voice) {
 
 var (
 	speaker      = regexp.MustCompile(`^[^:：\n]{1,50}[:：]`)
-	expertNumber = regexp.MustCompile(`(?i)(?:expert[eo]?|эксперт|专家|専門家) ?(\d+)`)
+	expertNumber = regexp.MustCompile(`(?i)(?:expert[eo]?[ns]?|эксперт|专家|専門家) ?(\d+)(?:(?:, \d)*,? (?:and|&) \d\b)?`)
 	heading      = regexp.MustCompile(`(?i)^[\s*#]*(?:step \d|agreed answer|final answer)`)
 )
+
+// withoutExpertNumbers keeps the 1 of "Expert 1 and the others agree on 18" from being read as the answer.
+func withoutExpertNumbers(line string) string { return expertNumber.ReplaceAllString(line, "Expert") }
 
 // linesByExpert returns what each expert said: the lines from their label to the next label or heading.
 func linesByExpert(text string, experts []string) []string {
