@@ -16,8 +16,9 @@ type Interruption string
 
 // The interruptions.
 const (
-	Looped      Interruption = "loop"         // it had begun to repeat itself
-	LongThought Interruption = "long thought" // it has a thought, and met a limit
+	Looped      Interruption = "loop"              // it had begun to repeat itself
+	LongThought Interruption = "long thought"      // it has a thought, and met a limit
+	OpenThought Interruption = "thought left open" // the model ended its turn without closing it
 )
 
 const (
@@ -66,6 +67,8 @@ func (p Problem) interruptionOf(c Chain, end engine.End) Interruption {
 		return Looped
 	case c.CutOff && p.hasThought(c):
 		return LongThought
+	case end == engine.EndOfText && p.hasThought(c) && p.after(c.Text()).thinking:
+		return OpenThought
 	}
 	return ""
 }

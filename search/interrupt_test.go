@@ -103,6 +103,30 @@ func TestAReplyThatAThoughtLeftNoRoomIsAskedForItsAnswer(t *testing.T) {
 	}
 }
 
+func TestAThoughtThatTheModelLeavesOpenIsClosed(t *testing.T) {
+	oneLine := func(chain string) string {
+		if strings.HasSuffix(chain, sentence+"\n") {
+			return enginetest.End
+		}
+		return byLines(chain)
+	}
+	for _, method := range []Method{Greedy, SelfConsistency, Beam, Particles} {
+		for opening, want := range map[string]Interruption{"<think>\n": OpenThought, "<think>\n</think>\n": ""} {
+			p := cued()
+			p.Opening = opening
+			result, _ := solve(t, rambler(t, oneLine), p, func(s *Settings) { s.Method = method })
+			for _, c := range result.Chains {
+				if c.Interrupted != want || !c.Finished || (c.Answer == "7") != (want != "") {
+					t.Errorf("%s, %q: got %+v", method, opening, c)
+				}
+			}
+			if want != "" && result.Chain.Text() != opening+sentence+"\n</think>\n\n=7\n" {
+				t.Errorf("%s: got %+v", method, result)
+			}
+		}
+	}
+}
+
 func TestTheLimitOnAStepDoesNotEndAThought(t *testing.T) {
 	p := cued()
 	p.Opening = "<think>\n"
