@@ -12,12 +12,14 @@ const (
 	maxTermWords = 2
 
 	unitAfter = `(?: ?[%°\p{Sc}])?(?: ?[\pL\pM]+){0,3}?`
-	roughly   = `(?:about|approximately|approx|roughly|around|nearly|almost|exactly|just|only|~|≈|\\approx)`
+	// notALetter bounds a word where \b would not do, since that finds the word "as" in "días".
+	notALetter = `(?:^|$|[^\pL\pM\d])`
+	roughly    = `(?:about|approximately|approx|roughly|around|nearly|almost|exactly|just|only|~|≈|\\approx)`
 )
 
 var (
 	// remark starts what a statement says about its number: a reason, a check or an aside.
-	remark = regexp.MustCompile(`(?i)\b(?:because|since|as|given|which|where|when|if|so|but|check|checking|verify|after|using|obtained|found|calculated|computed)\b` +
+	remark = regexp.MustCompile(`(?i)` + notALetter + `(?:because|since|as|given|which|where|when|if|so|but|check|checking|verify|after|using|obtained|found|calculated|computed)` + notALetter +
 		`|[;—]|[,:] |[\pL\d%$*] +[(\[]|\s-+\s\pL`)
 	nextTerm = regexp.MustCompile(`[\p{Sc}\d=+*×÷/\\]`)
 	// workedOut gives the value of the sum before it.
@@ -26,15 +28,15 @@ var (
 	operation = regexp.MustCompile(`(?i)^(?::\d|[²³⁴]|% of \p{Sc}?\d|,? (?:with (?:a )?)?(?:remainder|r) (?:of )?\d|[xyn](?:$|[^\pL])| (?:squared|cubed|factorial)\b|` + unitAfter +
 		`(?: ?(?:[-+*×÷·±~〜]|\\times|\\cdot|\\div|\\pm) ?| (?:x|plus|minus|times|divided by|multiplied by) )[(\p{Sc}]*\d)`)
 	// circumstance comes before a number that is not what a sentence tells, as in "after 3 days".
-	circumstance   = regexp.MustCompile(`(?i)\b(?:after|in|for|on|during|within|each|every|all|the|those|these|step|day|week|question|part|problem) \(?$`)
+	circumstance   = regexp.MustCompile(`(?i)` + notALetter + `(?:after|in|for|on|during|within|each|every|all|the|those|these|step|day|week|question|part|problem) \(?$`)
 	opensWithValue = regexp.MustCompile(`(?i)^(?:[\s:*$+"]|\\[(\[]|` + roughly + `)*$`)
 
 	// secondNumber captures a number's unit, and what joins it to the next number.
 	secondNumber = regexp.MustCompile(`(?i)^(` + unitAfter + `)(?:[ ,;.(—]+(` + otherwise + `),? |(,? and |, | to | through | ))(` + roughly + ` ?)?\$?$`)
 	unitOf       = regexp.MustCompile(`^ ?(?:[%°\p{Sc}]|[\pL\pM]+)`)
 	endsList     = regexp.MustCompile(`^\s*(?:$|[,.)]|or\b|and\b|respectively\b)`)
-	largerUnit   = regexp.MustCompile(`^(?:h|hrs?|hours?|min|minutes?|days?|weeks?|years?|ft|feet|foot|pounds?|lbs?)$`)
-	smallerUnit  = regexp.MustCompile(`^(?:min|mins|minutes?|seconds?|hours?|days?|months?|inch|inches|ounces?|oz)$`)
+	largerUnit   = regexp.MustCompile(`^(?:h|hrs?|hours?|horas?|heures?|stunden?|min|minut(?:es?|os?|en)|days?|weeks?|years?|ft|feet|foot|pounds?|lbs?)$`)
+	smallerUnit  = regexp.MustCompile(`^(?:min|mins|minut(?:es?|os?|en)|second(?:e?s)?|segundos|sekunden|hours?|days?|months?|inch|inches|ounces?|oz)$`)
 	notAUnit     = regexp.MustCompile(`^(?:depending|if|because|since|as|in|at|but|or|and|i|though)$`)
 	inlineMarkup = strings.NewReplacer(`\(`, "", `\)`, "", `\[`, "", `\]`, "", `\ `, " ")
 	// Without a currency, brackets may be no more than brackets.

@@ -156,6 +156,14 @@ func TestANumberThatSetsTheSceneIsNoAnswer(t *testing.T) {
 	}, answer.Numbers)
 }
 
+func TestAWorkedAnswerInAnotherLanguage(t *testing.T) {
+	checkProse(t, byLanguages{
+		"es": {"Respuesta: 5 horas * 7 días = 35 horas": "35", "Respuesta: 1 hora y 40 minutos": none},
+		"fr": {"Réponse : Il donne au garçon 5 billes sur ses 12.": "5", "Réponse : 2 heures et 20 minutes": none},
+		"de": {"Antwort: 2 Stunden und 20 Minuten": none},
+	}, answer.Numbers)
+}
+
 func TestScales(t *testing.T) {
 	checkProse(t, byLanguages{
 		"zh": {
