@@ -27,16 +27,15 @@ var (
 	// operation goes on from a number to a longer expression, a range, a ratio or a time.
 	operation = regexp.MustCompile(`(?i)^(?::\d|[²³⁴]|% of \p{Sc}?\d|,? (?:with (?:a )?)?(?:remainder|r) (?:of )?\d|[xyn](?:$|[^\pL])| (?:squared|cubed|factorial)\b|` + unitAfter +
 		`(?: ?(?:[-+*×÷·±~〜]|\\times|\\cdot|\\div|\\pm) ?| (?:x|plus|minus|times|divided by|multiplied by) )[(\p{Sc}]*\d)`)
-	// circumstance comes before a number that is not what a sentence tells, as in "after 3 days".
-	circumstance   = regexp.MustCompile(`(?i)` + notALetter + `(?:after|in|for|on|during|within|each|every|all|the|those|these|step|day|week|question|part|problem) \(?$`)
 	opensWithValue = regexp.MustCompile(`(?i)^(?:[\s:*$+"]|\\[(\[]|` + roughly + `)*$`)
 
 	// secondNumber captures a number's unit, and what joins it to the next number.
 	secondNumber = regexp.MustCompile(`(?i)^(` + unitAfter + `)(?:[ ,;.(—]+(` + otherwise + `),? |(,? and |, | to | through | ))(` + roughly + ` ?)?\$?$`)
 	unitOf       = regexp.MustCompile(`^ ?(?:[%°\p{Sc}]|[\pL\pM]+)`)
+	unitAlone    = regexp.MustCompile(`(?i)^ ?\pL+,?(?: and)? $`)
 	endsList     = regexp.MustCompile(`^\s*(?:$|[,.)]|or\b|and\b|respectively\b)`)
-	largerUnit   = regexp.MustCompile(`^(?:h|hrs?|hours?|horas?|heures?|stunden?|min|minut(?:es?|os?|en)|days?|weeks?|years?|ft|feet|foot|pounds?|lbs?)$`)
-	smallerUnit  = regexp.MustCompile(`^(?:min|mins|minut(?:es?|os?|en)|second(?:e?s)?|segundos|sekunden|hours?|days?|months?|inch|inches|ounces?|oz)$`)
+	largerUnit   = regexp.MustCompile(`^(?:h|hrs?|hours?|horas?|heures?|stunden?|час(?:а|ов)?|min|minut(?:es?|os?|en)|days?|weeks?|years?|ft|feet|foot|pounds?|lbs?)$`)
+	smallerUnit  = regexp.MustCompile(`^(?:min|mins|минут[аы]?|minut(?:es?|os?|en)|second(?:e?s)?|segundos|sekunden|hours?|days?|months?|inch|inches|ounces?|oz)$`)
 	notAUnit     = regexp.MustCompile(`^(?:depending|if|because|since|as|in|at|but|or|and|i|though)$`)
 	inlineMarkup = strings.NewReplacer(`\(`, "", `\)`, "", `\[`, "", `\]`, "", `\ `, " ")
 	// Without a currency, brackets may be no more than brackets.
@@ -91,39 +90,6 @@ func stressedPart(statement string) string {
 	return statement
 }
 
-// fromSubject drops the numbers that only set the scene, if another follows them.
-func (d *dialect) fromSubject(s string) string {
-	for range maxClauses {
-		before, _, after := cutNumber(s)
-		if !hasDigit(after) || !d.setsScene(before, after) || operation.MatchString(after) || strings.Contains(after, " or ") || goesOnInSmallerUnit(after) {
-			break
-		}
-		s = after
-	}
-	return s
-}
-
-// setsScene reports whether the words around a number make a circumstance of it.
-func (d *dialect) setsScene(before, after string) bool {
-	before = tail(before)
-	return circumstance.MatchString(before) || d.scenesBefore.closes(strings.TrimRight(before, " (")) || followsNumber(&d.scenesAfter, after)
-}
-
-// goesOnInSmallerUnit reports whether the text after a number gives a second part of it, as in "2 hours and 20 minutes".
-func goesOnInSmallerUnit(after string) bool {
-	between, _, rest := cutNumber(after)
-	m := secondNumber.FindStringSubmatch(between)
-	if m == nil || m[2] != "" || m[3] == " to " {
-		return false
-	}
-	unit, other := unitName(m[1]), unitName(rest)
-	return largerUnit.MatchString(unit) && smallerUnit.MatchString(other) && !isSameUnit(unit, other)
-}
-
-func isSameUnit(a, b string) bool {
-	return a != "" && strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")
-}
-
 // resultOf returns what follows the last "=" of the sum that goes on after a number, if there is one.
 func resultOf(after string) (result string, ok bool) {
 	if !hasDigit(after) {
@@ -155,7 +121,7 @@ func offersAnother(x *big.Rat, after string) bool {
 	between, y, rest := cutNumber(after)
 	if y == nil || x.Cmp(y) == 0 {
 		return false
-	} else if otherCase.MatchString(after) || alsoPossible.MatchString(after) || goesOnInSmallerUnit(after) {
+	} else if otherCase.MatchString(after) || alsoPossible.MatchString(after) || isInTwoUnits(between, rest) {
 		return true
 	}
 	m := secondNumber.FindStringSubmatch(between)
@@ -180,6 +146,16 @@ func offersAnother(x *big.Rat, after string) bool {
 		return false
 	}
 	return sameUnit && joiner == "and" || unit == "" && endsList.MatchString(rest)
+}
+
+// isInTwoUnits reports whether two numbers are the parts of one, as in "2 hours and 20 minutes", given the text between them and after.
+func isInTwoUnits(between, rest string) bool {
+	unit, other := unitName(between), unitName(rest)
+	return unitAlone.MatchString(between) && largerUnit.MatchString(unit) && smallerUnit.MatchString(other) && !isSameUnit(unit, other)
+}
+
+func isSameUnit(a, b string) bool {
+	return a != "" && strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")
 }
 
 func unitName(s string) string {

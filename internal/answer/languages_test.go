@@ -156,6 +156,20 @@ func TestANumberThatSetsTheSceneIsNoAnswer(t *testing.T) {
 	}, answer.Numbers)
 }
 
+func TestAnAnswerMayLookLikeAScene(t *testing.T) {
+	checkProse(t, byLanguages{
+		"en": {
+			"Answer: In 3 hours (180 minutes).": "3", "Answer: After 3 to 4 days.": none,
+			"Answer: In 7 days, 14 hours are spent.": "14", "Answer: For 5 children (all with hats), it costs 18.": "18",
+		},
+		"de": {"Antwort: Sie verdient am Tag 18 Dollar, also 126 pro Woche.": "18", "Antwort: nach 3 bis 4 Tagen": none, "Antwort: 2 Stunden also 120 Minuten": "2"},
+		"fr": {"Réponse : Au bout de 13 ans, car il faut 12 ans pour rembourser.": "13", "Réponse : 2 heures soit 120 minutes": "2"},
+		"es": {"Respuesta: En **13 años**, ya que a los 12 empata.": "13", "Respuesta: Aumentó en 25%, de 80 a 100.": "25"},
+		"ru": {"Ответ: через 3 часа (180 минут).": "3", "Ответ: через 3 часа 20 минут.": none},
+		"zh": {"答案：13年后（第12年收支平衡）。": "13", "答案：18（最后一天卖了9个）": "18", "答案：18件内衣，每件2元": "18"},
+	}, answer.Numbers)
+}
+
 func TestAWorkedAnswerInAnotherLanguage(t *testing.T) {
 	checkProse(t, byLanguages{
 		"es": {"Respuesta: 5 horas * 7 días = 35 horas": "35", "Respuesta: 1 hora y 40 minutos": none},

@@ -20,7 +20,8 @@
 #   about          what starts a few words between that noun and its verb
 #   approvals      what calls the answer before it correct
 #   bounds         what makes a limit of the number after it; bounds_after, of the one before it
-#   scenes         what makes a mere circumstance of the number after it, as "after" does; scenes_after, of the one before it
+#   scenes         what makes a mere circumstance of the number after it, as "after" does; scenes_after, of the one before it.
+#                  A word that may as well lead to a price, such as "für", is left out
 #   ranges         what joins the two ends of a range
 #   months         from January on; | parts spellings
 #   numerals       0 to 20, then the tens
@@ -65,7 +66,7 @@ bg:
   not: [не, не е]
   denials: [е грешен, е грешно, не е верен]
   bounds: [по-малко от, повече от, поне, най-много, между, над, под]
-  scenes: [след, за, през]
+  scenes: [след, през]
   months: януари февруари март април май юни юли август септември октомври ноември декември
   about: [на]
 bn:
@@ -105,7 +106,7 @@ de:
   denials: [ist falsch, ist nicht richtig, ist nicht korrekt, stimmt nicht]
   bounds: [weniger als, mehr als, kleiner als, größer als, mindestens, höchstens, zwischen, über, unter, bis zu]
   bounds_after: [oder mehr, oder weniger]
-  scenes: [nach, für, an, am, während, innerhalb von, bei, alle, die, den, diese, Schritt, Tag, Woche]
+  scenes: [nach, während, innerhalb von, alle, die, den, diese]
   ranges: [bis]
   months: Januar|Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
   numerals: null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig
@@ -127,7 +128,7 @@ el:
   not: [όχι]
   denials: [είναι λάθος, δεν είναι σωστή]
   bounds: [λιγότερο από, περισσότερο από, τουλάχιστον, το πολύ, μεταξύ]
-  scenes: [μετά από, σε, για]
+  scenes: [μετά από]
   ranges: [έως]
   months: Ιανουαρίου Φεβρουαρίου Μαρτίου Απριλίου Μαΐου Ιουνίου Ιουλίου Αυγούστου Σεπτεμβρίου Οκτωβρίου Νοεμβρίου Δεκεμβρίου
   about: [στην, στο]
@@ -149,7 +150,7 @@ es:
   denials: [es incorrecta, es incorrecto, no es correcta, no es correcto]
   remainders: [y medio]
   bounds: [menos de, más de, menor que, mayor que, menor de, mayor de, al menos, por lo menos, como máximo, como mínimo, entre]
-  scenes: [en, después de, tras, dentro de, durante, para, por, cada, los, las, paso, día, semana]
+  scenes: [en, después de, tras, dentro de, durante, los, las]
   ranges: [a, hasta]
   months: enero febrero marzo abril mayo junio julio agosto septiembre|setiembre octubre noviembre diciembre
   numerals: cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa
@@ -192,7 +193,7 @@ fr:
   denials: [est faux, est fausse, est incorrect, est incorrecte, n'est pas correcte]
   remainders: [et demi]
   bounds: [moins de, plus de, inférieur à, inférieure à, supérieur à, supérieure à, au moins, au plus, entre]
-  scenes: [en, dans, après, au bout de, pendant, pour, sur, chaque, les, ces, étape, jour, semaine]
+  scenes: [en, dans, après, au bout de, pendant, les, ces]
   ranges: [à]
   months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
   numerals: zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt trente quarante cinquante soixante
@@ -216,7 +217,7 @@ hi:
   denials: [नहीं, गलत, ग़लत, सही नहीं]
   bounds: [कम से कम, अधिकतम]
   bounds_after: [से कम, से अधिक, से ज़्यादा, से ज्यादा]
-  scenes_after: [बाद, के बाद, में]
+  scenes_after: [बाद, के बाद]
   months: जनवरी फ़रवरी|फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर|सितम्बर अक्टूबर नवंबर|नवम्बर दिसंबर|दिसम्बर
 ht:
   answer: [repons lan, repons la, repons final, repons final la]
@@ -232,7 +233,7 @@ ht:
   not: [pa, se pa]
   denials: [pa kòrèk]
   bounds: [mwens pase, plis pase, omwen, ant]
-  scenes: [apre, nan, pou]
+  scenes: [apre, nan]
   months: janvye fevriye mas avril me jen jiyè out septanm oktòb novanm desanm
 id:
   answer: [jawabannya, jawaban akhir, jawaban akhirnya, jawaban yang benar, jawaban yang tepat]
@@ -251,7 +252,7 @@ id:
   not: [bukan]
   denials: [salah, tidak benar, tidak tepat]
   bounds: [kurang dari, lebih dari, setidaknya, paling banyak, antara]
-  scenes: [setelah, dalam, selama, untuk]
+  scenes: [setelah, dalam, selama]
   ranges: [sampai, hingga]
   months: Januari Februari Maret April Mei Juni Juli Agustus September Oktober November Desember
   about: [untuk, dari, atas]
@@ -272,7 +273,7 @@ it:
   denials: [è sbagliata, è errata, non è corretta]
   remainders: [e mezzo]
   bounds: [meno di, più di, minore di, maggiore di, almeno, al massimo, tra, fra]
-  scenes: [in, dopo, durante, per, ogni, i, gli, le]
+  scenes: [in, dopo, durante, i, gli, le]
   months: gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
   numerals: zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici quindici sedici diciassette diciotto diciannove venti trenta quaranta cinquanta sessanta settanta ottanta novanta
   about: [a, alla, al, in]
@@ -299,7 +300,7 @@ ja:
   remainders: [半]
   bounds: [少なくとも]
   bounds_after: [以上, 以下, 未満, より]
-  scenes_after: [後, 間で]
+  scenes_after: [年後, 月後, 日後, 間後, 分後, 間で]
   ranges: [から]
   approvals: [が正解です, が正しいです]
 ko:
@@ -339,7 +340,7 @@ pt:
   denials: [está errada, está incorreta, não está correta]
   remainders: [e meio]
   bounds: [menos de, mais de, menor que, maior que, pelo menos, no máximo, no mínimo, entre]
-  scenes: [em, após, depois de, daqui a, durante, para, por, cada, os]
+  scenes: [em, após, depois de, daqui a, durante, os]
   ranges: [a, até]
   months: janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
   numerals: zero um dois três quatro cinco seis sete oito nove dez onze doze treze catorze quinze dezesseis dezessete dezoito dezenove vinte trinta quarenta cinquenta sessenta setenta oitenta noventa
@@ -373,7 +374,7 @@ ru:
   not: [не]
   denials: [неверно, неверен, неверный, неправильно, не подходит]
   bounds: [меньше, больше, менее, более, меньше чем, больше чем, как минимум, между, от, свыше]
-  scenes: [через, за, после, в течение, для]
+  scenes: [через, после, в течение]
   ranges: [до]
   months: января февраля марта апреля мая июня июля августа сентября октября ноября декабря
   numerals: ноль один|одна два|две три четыре пять шесть семь восемь девять десять одиннадцать двенадцать тринадцать четырнадцать пятнадцать шестнадцать семнадцать восемнадцать девятнадцать двадцать тридцать сорок пятьдесят шестьдесят семьдесят восемьдесят девяносто
@@ -493,7 +494,7 @@ ur:
   denials: [نہیں, غلط]
   bounds: [کم از کم]
   bounds_after: [سے کم, سے زیادہ]
-  scenes_after: [بعد, کے بعد, میں]
+  scenes_after: [بعد, کے بعد]
   months: جنوری فروری مارچ اپریل مئی جون جولائی اگست ستمبر اکتوبر نومبر دسمبر
 vi:
   answer: [đáp án đúng, đáp án cuối cùng, đáp số, câu trả lời, câu trả lời đúng, câu trả lời cuối cùng, trả lời]
@@ -539,6 +540,6 @@ zh:
   remainders: [半]
   bounds: [小于, 大于, 少于, 多于, 至少, 至多, 最多, 超过, 不到, 介于]
   bounds_after: [以上, 以下, 以内]
-  scenes_after: [后, 後, 之后, 以后, 内]
+  scenes_after: [年后, 月后, 周后, 天后, 小时后, 分钟后, 年後, 天後, 年内, 周内, 天内, 小时内]
   ranges: [到, 至]
   approvals: [是正确的, 是正确答案]

@@ -33,7 +33,7 @@ func (p Plan) voices(native string, c search.Chain) (voices []search.Voice) {
 
 var (
 	speaker      = regexp.MustCompile(`^[^:：\n]{1,50}[:：]`)
-	expertNumber = regexp.MustCompile(`(?i)(?:expert[eo]?[ns]?|эксперт|专家|専門家) ?(\d+)(?:(?:, \d)*,? (?:and|&) \d\b)?`)
+	expertNumber = regexp.MustCompile(`(?i)(?:expert[eo]?[ns]?|эксперт|专家|専門家) ?(\d+)(?:(?:, \d)*,? (?:and|&|und|et|y) \d\b)?`)
 	heading      = regexp.MustCompile(`(?i)^[\s*#]*(?:step \d|agreed answer|final answer)`)
 )
 
