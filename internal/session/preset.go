@@ -9,7 +9,9 @@ import (
 )
 
 // The presets hold the settings that Xie et al. 2023 published for each model and task, and our own.
-// docs/methods.md gives the source of each.
+// The floors come from the Codex scripts, with which the three Llama-2 scripts agree. Self-consistency follows
+// the one Llama-2 baseline script, for GSM8K, and for Codex the authors' table of results and a comment in
+// their arithmetic baseline script. docs/methods.md has the table of settings.
 
 // frugalPreset is the preset that is ours.
 const frugalPreset = "frugal"
