@@ -41,11 +41,17 @@ func thinker(t *testing.T, template *chat.Template, think Think) *Prompter {
 }
 
 // reciter returns a model that writes a reply byte by byte, and judges every step correct unless it is in a thought.
+// Asked for its answer after the whole reply, it says 4.
 func reciter(t *testing.T, reply string) *enginetest.Fake {
 	f := enginetest.NewFake(enginetest.Options{Next: func(text string) map[string]float64 {
 		_, written, _ := strings.Cut(text[strings.LastIndex(text, "<|im_start|>"):], "assistant\n")
 		_, thinking := thought.Last(text, false)
-		switch rest := strings.TrimPrefix(reply, strings.TrimPrefix(written, "<think>\n\n</think>\n\n")); {
+		written = strings.TrimPrefix(written, "<think>\n\n</think>\n\n")
+		script := reply
+		if strings.HasPrefix(written, reply+"\n</think>") {
+			script += "\n</think>\n\nSo the answer is 4."
+		}
+		switch rest := strings.TrimPrefix(script, written); {
 		case strings.HasSuffix(text, "Verdict: (") && !thinking:
 			return map[string]float64{"A": 1}
 		case rest == "":
@@ -69,7 +75,7 @@ func TestThoughtsUnderQwen3sTemplate(t *testing.T) {
 		{"<think>\na\n\nb</think>4", 99, "4", search.Answered},
 		{"<think>\nSo the answer is 7.\nQuestion: is it?\n\nNo.\n</think>\n\nSo the answer is 4.\nOr 5.", 99, "4", search.Answered},
 		{"<think>\nmaybe 7, or else 8, or 9", 16, "", search.CutOff},
-		{"<think>\nmaybe 7", 99, "", search.NoAnswer},
+		{"<think>\nmaybe 7", 99, "4", search.Answered},
 	} {
 		for _, think := range []Think{ThinkSearch, ThinkOff} { // with which a model may open a thought all the same
 			problem := thinker(t, template, think).Problem(dataset.Question{Text: "2 + 2?"})
